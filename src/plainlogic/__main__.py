@@ -1,0 +1,5 @@
+"""``python -m plainlogic``."""
+
+from plainlogic.app.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Circuits of logic gates: evaluate, simplify, explain and save."""

@@ -1,0 +1,1 @@
+"""Training circuits, and the scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""Statements, their parser and English form, the ASP writer, the solver and proofs."""

@@ -1,0 +1,1 @@
+"""From sentences to a verdict: premises, vocabulary, translation and its checks."""

@@ -1,0 +1,1 @@
+"""Reading tables, and turning columns into named yes/no conditions."""
