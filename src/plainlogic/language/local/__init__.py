@@ -1,0 +1,43 @@
+"""A model run in this process, through transformers and llguidance."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plainlogic.errors import ModelError
+from plainlogic.language.model import DEFAULT_MODEL, Reply, Request
+
+if TYPE_CHECKING:
+    from plainlogic.language.local.decoding import Decoder
+
+
+class LocalModel:
+    """A Hugging Face model, by name or folder. It is downloaded and loaded on first use."""
+
+    def __init__(self, source: str | Path = DEFAULT_MODEL) -> None:
+        self.source = self.name = str(source)
+        if Path(source).is_dir():
+            # A folder may be trained again under the same name.
+            changed = max((file.stat().st_mtime_ns for file in Path(source).iterdir()), default=0)
+            self.name = f"{Path(source).resolve()}@{changed}"
+        self._decoder: Decoder | None = None
+        self._lock = threading.Lock()
+
+    def write(self, requests: Sequence[Request]) -> list[Reply]:
+        if not requests:
+            return []
+        with self._lock:
+            self._decoder = self._decoder or self._load()
+            return self._decoder.write(requests)
+
+    def _load(self) -> "Decoder":
+        try:
+            from plainlogic.language.local.decoding import Decoder
+            from plainlogic.language.local.weights import load
+        except ModuleNotFoundError as error:
+            raise ModelError(
+                f"A local model needs {error.name}. Install plainlogic with its 'local' extra: "
+                "pip install '.[local]' in a clone."
+            ) from error
+        return Decoder(*load(self.source))

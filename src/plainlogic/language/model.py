@@ -1,0 +1,60 @@
+"""The one thing that plainlogic asks of a language model: a line of text under a grammar."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from plainlogic.language.grammar import Grammar
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A task, shown by examples. Requests that share one share the work of reading it."""
+
+    instruction: str
+    input_label: str
+    output_label: str
+    examples: tuple[tuple[str, str], ...]
+
+    def opening(self) -> str:
+        shown = "".join(f"{self.turn(text)} {reply}\n" for text, reply in self.examples)
+        return f"{self.instruction}\n{shown}"
+
+    def turn(self, text: str) -> str:
+        return f"\n{self.input_label}: {text}\n{self.output_label}:"
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    text: str
+    grammar: Grammar
+    max_tokens: int = 200
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the model wrote.
+
+    Attributes
+    ----------
+    complete : False if the reply was cut at ``max_tokens``.
+    log_likelihood : of the text, had there been no grammar. None if the runtime cannot tell.
+    probability : of the text among those that the grammar allows. None likewise.
+    """
+
+    text: str
+    complete: bool = True
+    log_likelihood: float | None = None
+    probability: float | None = None
+
+
+class LanguageModel(Protocol):
+    @property
+    def name(self) -> str:
+        """Tells this model from others in the cache."""
+
+    def write(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answer each request greedily with one line that its grammar allows."""

@@ -1,0 +1,133 @@
+"""The finite world that stands for every world: its individuals, and the values worth trying.
+
+Statements in which no "some" depends on an "every" (the Bernays-Schönfinkel class) have a model
+exactly when they have one made of the named individuals and one witness for each "some".
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, floor
+
+from plainlogic.logic.statements import (
+    Atom,
+    Comparison,
+    Every,
+    Exactly,
+    If,
+    Iff,
+    Measure,
+    Not,
+    Some,
+    Statement,
+    Variable,
+    children,
+    free_variables,
+    measures,
+    terms,
+    walk,
+)
+
+
+def witnesses(
+    statement: Statement, holds: bool = True, every: frozenset[Variable] = frozenset()
+) -> Iterator[tuple[int, bool]]:
+    """For each "some" in effect: the witnesses that it needs, and whether those are enough."""
+    match statement:
+        case Not(part):
+            yield from witnesses(part, not holds, every)
+        case If(condition, result):
+            yield from witnesses(condition, not holds, every)
+            yield from witnesses(result, holds, every)
+        case Iff() | Exactly():
+            for part in children(statement):
+                yield from witnesses(part, True, every)
+                yield from witnesses(part, False, every)
+        case Some(variable, part) | Every(variable, part):
+            if isinstance(statement, Some) != holds:
+                yield from witnesses(part, holds, every | {variable})
+                return
+            number = statement.at_least if isinstance(statement, Some) else 1
+            yield number, every.isdisjoint(free_variables(statement))
+            # Each of several witnesses may need witnesses of its own, as under "every".
+            inside = every | {variable} if number > 1 else every - {variable}
+            yield from witnesses(part, holds, inside)
+        case Atom(meaning=meaning) if meaning:
+            yield from witnesses(meaning, holds, every)
+        case _:
+            for part in children(statement):
+                yield from witnesses(part, holds, every)
+
+
+def is_decidable(statement: Statement) -> bool:
+    return all(enough for _, enough in witnesses(statement))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The values tried for measures that are compared with each other, in rising order.
+
+    The solver sees only ranks, so decimals, dates and numbers past 32 bits are all exact. The
+    values are the constants of the text, with enough others around them for every measure to
+    take a different one.
+    """
+
+    values: tuple[Fraction, ...]
+
+    def first_at_least(self, bound: Fraction) -> int:
+        return bisect_left(self.values, bound)
+
+    def first_above(self, bound: Fraction) -> int:
+        return bisect_right(self.values, bound)
+
+
+@dataclass(frozen=True)
+class Domain:
+    names: tuple[str, ...]
+    unnamed: int
+    scales: dict[str, Scale]
+
+    @classmethod
+    def of(cls, premises: Sequence[Statement], claims: Sequence[Statement]) -> "Domain":
+        parts = [part for whole in (*premises, *claims) for part in walk(whole, meanings=True)]
+        names = tuple({t: None for part in parts for t in terms(part) if isinstance(t, str)})
+
+        def needed(statement: Statement, holds: bool) -> int:
+            return sum(number for number, _ in witnesses(statement, holds))
+
+        # Claims are tried one at a time, and either way.
+        for_claims = max((needed(c, holds) for c in claims for holds in (True, False)), default=0)
+        unnamed = max(sum(needed(p, True) for p in premises) + for_claims, 0 if names else 1)
+        comparisons = [part for part in parts if isinstance(part, Comparison)]
+        return cls(names, unnamed, _scales(comparisons, len(names) + unnamed))
+
+
+def _scales(comparisons: list[Comparison], things: int) -> dict[str, Scale]:
+    linked: dict[str, frozenset[str]] = {}
+    for comparison in comparisons:
+        names = [measure.name for measure in measures(comparison)]
+        group = frozenset(names).union(*(linked.get(name, ()) for name in names))
+        linked |= dict.fromkeys(group, group)
+    groups: dict[frozenset[str], list[Comparison]] = {}
+    for comparison in comparisons:
+        groups.setdefault(linked[comparison.left.name], []).append(comparison)
+    scales = {group: _scale(members, things) for group, members in groups.items()}
+    return {name: scales[group] for name, group in linked.items()}
+
+
+def _scale(comparisons: list[Comparison], things: int) -> Scale:
+    constants = {c.right for c in comparisons if isinstance(c.right, Fraction)}
+    paired = {m for c in comparisons if isinstance(c.right, Measure) for m in measures(c)}
+    spare = max(1, sum(things ** sum(isinstance(t, Variable) for t in m.terms) for m in paired))
+    if all(measure.count for c in comparisons for measure in measures(c)):
+        near = (range(floor(c) - spare, ceil(c) + spare + 1) for c in constants | {Fraction(0)})
+        return Scale(tuple(sorted({Fraction(n) for run in near for n in run if n >= 0})))
+    marks = sorted(constants) or [Fraction(0)]
+    values = [
+        low + (high - low) * step / (spare + 1)
+        for low, high in pairwise([marks[0] - 1, *marks, marks[-1] + 1])
+        for step in range(spare + 1)
+    ]
+    return Scale(tuple(values[1:] if constants else values[:spare]))

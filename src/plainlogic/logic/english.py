@@ -1,0 +1,94 @@
+"""A statement said back in English, from its logic alone."""
+
+from plainlogic.logic.statements import (
+    And,
+    Atom,
+    Clause,
+    Comparison,
+    Every,
+    Exactly,
+    If,
+    Iff,
+    Measure,
+    Not,
+    Or,
+    Same,
+    Some,
+    Statement,
+    Wording,
+)
+
+_OPERATORS = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
+
+
+def sentence(statement: Statement) -> str:
+    return _capitalised(phrase(statement)) + "."
+
+
+def question(statement: Statement) -> str:
+    if isinstance(statement, Not) and isinstance(statement.part, Atom):
+        statement = statement.part
+    if isinstance(statement, Atom):
+        return _capitalised(_wording(statement).asked.format(*statement.terms)) + "?"
+    return f"Is it true that {phrase(statement)}?"
+
+
+def phrase(statement: Statement) -> str:
+    match statement:
+        case Clause(text):
+            return text
+        case Atom():
+            return _wording(statement).affirmed.format(*statement.terms)
+        case Not(Atom() as atom):
+            return _wording(atom).denied.format(*atom.terms)
+        case Comparison(left, operator, right):
+            bound = _measure(right) if isinstance(right, Measure) else str(right)
+            return f"{_measure(left)} is {_OPERATORS[operator]} {bound}"
+        case Same((first, second)):
+            return f"{first} is {second}"
+        case Not(Some(variable, part, 1)):
+            return f"for no {variable}, {phrase(part)}"
+        case Not(part):
+            return f"it is false that {_grouped(part)}"
+        case And(parts):
+            return " and ".join(map(_grouped, parts)) or "anything holds"
+        case Or(parts):
+            return " or ".join(map(_grouped, parts)) or "nothing holds"
+        case Exactly(1, (first, second)):
+            return f"either {_grouped(first)} or {_grouped(second)}, but not both"
+        case Exactly(number, parts):
+            return f"of the following, exactly {number}: " + "; ".join(map(_grouped, parts))
+        case If(condition, result):
+            before = _grouped(condition) if isinstance(condition, If | Iff) else phrase(condition)
+            return f"if {before}, then {phrase(result)}"
+        case Iff(left, right):
+            return f"{_grouped(left)} exactly when {_grouped(right)}"
+        case Every(variable, part):
+            return f"for every {variable}, {phrase(part)}"
+        case Some(variable, part, at_least):
+            amount = "some" if at_least == 1 else f"at least {at_least}"
+            return f"for {amount} {variable}, {phrase(part)}"
+
+
+def _grouped(statement: Statement) -> str:
+    inner = statement.part if isinstance(statement, Not) else statement
+    simple = isinstance(inner, Atom | Clause | Comparison | Same)
+    return phrase(statement) if simple else f"({phrase(statement)})"
+
+
+def _wording(atom: Atom) -> Wording:
+    if atom.wording:
+        return atom.wording
+    slots = ", ".join(f"{{{index}}}" for index in range(len(atom.terms)))
+    name = atom.predicate.replace("{", "{{").replace("}", "}}")
+    plain = f"{name}({slots})" if slots else name
+    return Wording(plain, f"not {plain}", f"is it true that {plain}")
+
+
+def _measure(measure: Measure) -> str:
+    owners = " and ".join(map(str, measure.terms))
+    return f"the {measure.name} of {owners}" if owners else f"the {measure.name}"
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

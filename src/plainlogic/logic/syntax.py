@@ -1,0 +1,182 @@
+"""The written form of a statement: English clauses joined by capitalised keywords.
+
+    statement := IF part [UNLESS part] THEN statement
+               | (ONLY IF | UNLESS) part THEN statement
+               | part [(IF | ONLY IF | EXACTLY WHEN) part] [UNLESS part]
+    part      := unit (AND unit)* | unit (OR unit)* | EITHER unit (OR unit)+ | (SOME | NO) part
+    unit      := clause | NOT unit | "(" statement ")"
+
+X, Y and Z are variables. They mean "everything" unless SOME or NO stands before their first use.
+"""
+
+import re
+from typing import NoReturn
+
+from plainlogic.errors import InputError
+from plainlogic.logic.statements import (
+    And,
+    Clause,
+    Every,
+    Exactly,
+    If,
+    Iff,
+    Not,
+    Or,
+    Some,
+    Statement,
+    Variable,
+    all_of,
+    any_of,
+)
+
+VARIABLES = ("X", "Y", "Z")
+KEYWORDS = (
+    *("ONLY IF", "EXACTLY WHEN", "IF", "THEN", "UNLESS"),
+    *("AND", "OR", "EITHER", "NOT", "SOME", "NO"),
+)
+MAX_DEPTH = 30
+
+_TOKEN = re.compile(rf'"[^"]*"|(?:{"|".join(KEYWORDS)})(?![^\s()])|[()]|[^\s()"]+|"')
+
+
+def parse(text: str) -> Statement:
+    """Read one statement. Its clauses stay text."""
+    parser = _Parser(text.strip())
+    statement = parser.statement(0)
+    if parser.next():
+        parser.fail("the end of the statement")
+    return statement
+
+
+def variables_in(text: str) -> list[str]:
+    words = (token.removesuffix("'s").rstrip(",.") for token in _TOKEN.findall(text))
+    return list(dict.fromkeys(word for word in words if word in VARIABLES))
+
+
+def unless(result: Statement, exception: Statement) -> Statement:
+    """The result holds when the exception does not, and fails when it does."""
+    return Iff(result, Not(exception))
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = list(_TOKEN.finditer(text))
+        self.at = 0
+
+    def next(self) -> str:
+        return self.tokens[self.at][0] if self.at < len(self.tokens) else ""
+
+    def take(self, keyword: str) -> bool:
+        found = self.next() == keyword
+        self.at += found
+        return found
+
+    def expect(self, keyword: str) -> None:
+        if not self.take(keyword):
+            self.fail(keyword)
+
+    def fail(self, expected: str) -> NoReturn:
+        place = "at the end"
+        if self.next():
+            place = f"but found {self.next()!r} at column {self.tokens[self.at].start() + 1}"
+        raise InputError(f"Expected {expected} {place} of: {self.text}")
+
+    def statement(self, depth: int) -> Statement:
+        opening = self.next()
+        if opening in ("IF", "ONLY IF", "UNLESS"):
+            self.at += 1
+            condition = self.part(depth)
+            exception = self.part(depth) if opening == "IF" and self.take("UNLESS") else None
+            self.expect("THEN")
+            result = self.statement(depth + 1)
+            if opening == "IF":
+                return If(condition, unless(result, exception) if exception else result)
+            return If(result, condition) if opening == "ONLY IF" else unless(result, condition)
+        first = self.part(depth)
+        if self.take("ONLY IF"):
+            return If(first, self.part(depth))
+        if self.take("EXACTLY WHEN"):
+            return Iff(first, self.part(depth))
+        restriction = self.part(depth) if self.take("IF") else None
+        if self.take("UNLESS"):
+            first = unless(first, self.part(depth))
+        return If(restriction, first) if restriction else first
+
+    def part(self, depth: int) -> Statement:
+        if depth > MAX_DEPTH:
+            self.fail(f"at most {MAX_DEPTH} levels of nesting")
+        if (quantifier := self.next()) in ("SOME", "NO"):
+            self.at += 1
+            if not (names := variables_in(self.next())):
+                self.fail(f"X, Y or Z after {quantifier}")
+            some = Some(Variable(names[0]), self.part(depth + 1))
+            return some if quantifier == "SOME" else Not(some)
+        exclusive = self.take("EITHER")
+        parts = [self.unit(depth)]
+        joiner = "OR" if exclusive or self.next() == "OR" else "AND"
+        while self.take(joiner):
+            parts.append(self.unit(depth))
+        if self.next() in ("AND", "OR"):
+            self.fail("brackets that say how AND and OR are grouped")
+        if exclusive:
+            return Exactly(1, tuple(parts)) if len(parts) > 1 else self.fail("OR")
+        return any_of(*parts) if joiner == "OR" else all_of(*parts)
+
+    def unit(self, depth: int) -> Statement:
+        if depth > MAX_DEPTH or self.next() in ("SOME", "NO", "EITHER"):
+            return self.part(depth + 1)
+        if self.take("NOT"):
+            return Not(self.unit(depth + 1))
+        if self.take("("):
+            inner = self.statement(depth + 1)
+            self.expect(")")
+            return inner
+        start, brackets = self.at, 0
+        while (token := self.next()) and token not in KEYWORDS and (brackets or token != ")"):
+            brackets += {"(": 1, ")": -1}.get(token, 0)
+            self.at += 1
+        if not any(re.search(r"\w", token[0]) for token in self.tokens[start : self.at]):
+            self.fail("a clause")
+        if brackets:
+            self.fail(")")
+        return Clause(self.text[self.tokens[start].start() : self.tokens[self.at - 1].end()])
+
+
+def write(statement: Statement, *, brackets: bool = True) -> str:
+    """The inverse of `parse`. Without ``brackets``, the grouping is left unsaid."""
+
+    def inner(part: Statement, *bare: type) -> str:
+        text = whole(part)
+        return text if isinstance(part, (Clause, *bare)) or not brackets else f"({text})"
+
+    def side(part: Statement) -> str:
+        return inner(part, And, Or, Exactly, Not, Some)
+
+    def whole(part: Statement) -> str:
+        match part:
+            case Clause(text):
+                return text
+            case Not(Some() as some):
+                return f"NO {whole(some.part)}"
+            case Not(denied):
+                return f"NOT {inner(denied)}"
+            case Some(_, body):
+                return f"SOME {whole(body)}"
+            case Every(_, body):
+                return whole(body)
+            case And(parts):
+                return " AND ".join(map(inner, parts))
+            case Or(parts):
+                return " OR ".join(map(inner, parts))
+            case Exactly(1, parts):
+                return "EITHER " + " OR ".join(map(inner, parts))
+            case If(condition, result):
+                return f"IF {side(condition)} THEN {whole(result)}"
+            case Iff(result, Not(exception)):
+                return f"{side(result)} UNLESS {side(exception)}"
+            case Iff(left, right):
+                return f"{side(left)} EXACTLY WHEN {side(right)}"
+        raise TypeError(f"Only statements made of clauses have a written form, not {part}.")
+
+    return whole(statement)
