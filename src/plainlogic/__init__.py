@@ -7,6 +7,10 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "ModelError": "errors",
+    "LogicClassifier": "learning.scorecards",
+    "LogicRegressor": "learning.scorecards",
+    "LogicNetworkClassifier": "learning.layered",
+    "load": "circuits.storage",
 }
 
 __all__ = list(_HOMES)

@@ -1,5 +1,155 @@
-"""The commands of the table half. Heavy libraries are imported inside each, to keep --help quick."""
+"""The commands of the table half. Each imports its heavy libraries, to keep --help quick."""
+
+import json
+import shutil
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
+from plainlogic.errors import InputError
+from plainlogic.files import refuse_overwrite, replacing
+
 commands = typer.Typer()
+
+Task = Literal["classify", "regress"]
+Neuron = Literal["lnn", "lgn"]
+Wiring = Literal["random", "learned"]
+DateOrder = Literal["day", "month"]
+Decimal = Literal[".", ","]
+
+
+def _option(panel: str, text: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+def _columns(text: str) -> Any:
+    return _option("Columns (repeat an option for more)", text, "COLUMN")
+
+
+TableFile = Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV, TSV or Parquet file.")]
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model that fit wrote.")]
+Names = list[str] | None
+Fixed = Annotated[Names, _columns("Leave it alone in the changes that --explain suggests.")]
+EncodingOption = Annotated[str, _option("Reading", "The file's encoding, if not UTF-8.")]
+DecimalOption = Annotated[Decimal | None, _option("Reading", "The decimal mark, if unclear.")]
+DateOption = Annotated[DateOrder | None, _option("Reading", "What comes first in 01/02/2024.")]
+_DECISION, _NETWORK = "Decision between two classes", "Layered network, in place of a scorecard"
+
+
+@commands.command()
+def fit(
+    table: TableFile,
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
+    out: Annotated[Path, typer.Option(metavar="MODEL.json", help="Where to save the model.")],
+    max_conditions: Annotated[int | None, _option("Options", "Size limit. Default: 32.")] = None,
+    task: Annotated[Task | None, _option("Options", "Default: judged from the target.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Random seed.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Report as one JSON object.")] = False,
+    positive: Annotated[str | None, _option(_DECISION, "The class that points count for.")] = None,
+    cost_ratio: Annotated[
+        float | None, _option(_DECISION, "The cost of a missed positive, in false alarms.")
+    ] = None,
+    cutoff: Annotated[
+        float | None, _option(_DECISION, "The probability above which to predict it.")
+    ] = None,
+    exclude: Annotated[Names, _columns("Do not use it.")] = None,
+    categorical: Annotated[Names, _columns("Read it as categories.")] = None,
+    keep: Annotated[Names, _columns("Use it although it looks like an id.")] = None,
+    increasing: Annotated[Names, _columns("The score never falls as it rises.")] = None,
+    decreasing: Annotated[Names, _columns("The score never rises as it rises.")] = None,
+    fixed: Fixed = None,
+    neuron: Annotated[Neuron | None, _option(_NETWORK, "Default: lnn.")] = None,
+    layers: Annotated[int | None, _option(_NETWORK, "Default: 2.")] = None,
+    width: Annotated[int | None, _option(_NETWORK, "Gates in a layer. Default: 512.")] = None,
+    wiring: Annotated[Wiring | None, _option(_NETWORK, "Default: random.")] = None,
+    epochs: Annotated[int | None, _option(_NETWORK, "Default: 60.")] = None,
+    encoding: EncodingOption = "utf-8-sig",
+    decimal: DecimalOption = None,
+    date_order: DateOption = None,
+) -> None:
+    """Learn a scorecard from a table."""
+    from plainlogic.app import fitting
+    from plainlogic.circuits import printing, storage
+    from plainlogic.tables.reading import Conventions, read_table
+    from plainlogic.tables.targets import split_target
+
+    refuse_overwrite(out, table)
+    if out.is_dir() or not out.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {out}: it must be a file in a folder that exists.")
+    cells = read_table(table, Conventions(encoding, decimal, date_order))
+    options = {
+        "max_conditions": max_conditions,
+        "positive": positive,
+        "cost_ratio": cost_ratio,
+        "cutoff": cutoff,
+        "exclude": exclude,
+        "categorical": categorical,
+        "keep": keep,
+        "monotone": fitting.directions(increasing or [], decreasing or []),
+        "fixed": fixed,
+        "neuron": neuron,
+        "layers": layers,
+        "width": width,
+        "wiring": wiring,
+        "epochs": epochs,
+    }
+    labelled = split_target(cells, target, task)
+    model = fitting.fit_model(labelled, options, seed)
+    storage.save(model, out)
+    if as_json:
+        print(json.dumps(fitting.report(model)))
+    else:
+        print(printing.title(model), *printing.findings(model), sep="\n")
+        print(f"Saved to {out}, fitted on all {printing.counted(model.training.rows, 'row')}.")
+
+
+@commands.command()
+def predict(
+    model_file: ModelFile,
+    table: TableFile,
+    out: Annotated[Path | None, _option("Options", "Default: standard output.", "FILE")] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add reasons, and the least change that flips a row.")
+    ] = False,
+    id_column: Annotated[
+        str | None, typer.Option("--id", metavar="COLUMN", help="Copy this column to the output.")
+    ] = None,
+    fixed: Fixed = None,
+    encoding: EncodingOption = "utf-8-sig",
+    decimal: DecimalOption = None,
+    date_order: DateOption = None,
+) -> None:
+    """Write a model's prediction for each row of a table, as CSV."""
+    from plainlogic.app.predictions import write_predictions
+    from plainlogic.circuits.storage import load
+    from plainlogic.tables.reading import Conventions, read_parts
+
+    refuse_overwrite(out, model_file, table)
+    model = load(model_file)
+    parts = read_parts(table, Conventions(encoding, decimal, date_order))
+    with replacing(out) if out else nullcontext(sys.stdout) as file:
+        flagged = write_predictions(model, parts, file, id_column, explain, fixed or [])
+    if flagged:
+        print(f"Rows with a warning in the last column: {flagged:,}.", file=sys.stderr)
+
+
+@commands.command()
+def show(
+    model_file: ModelFile,
+    html: Annotated[
+        Path | None, _option("Options", "Also write a page with a diagram and a form.", "FILE")
+    ] = None,
+) -> None:
+    """Print a scorecard: the whole model, in the table's own words."""
+    from plainlogic.circuits import page, printing
+    from plainlogic.circuits.storage import load
+
+    refuse_overwrite(html, model_file)
+    model = load(model_file)
+    if html:
+        with replacing(html) as file:
+            file.write(page.to_html(model))
+    print(printing.to_text(model, shutil.get_terminal_size((100, 24)).columns))

@@ -1,0 +1,107 @@
+"""The CSV that ``predict`` writes."""
+
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+import numpy as np
+import polars as pl
+
+from plainlogic.circuits.circuit import Rows
+from plainlogic.circuits.explain import Explanation, explain
+from plainlogic.circuits.model import Model
+from plainlogic.errors import InputError
+from plainlogic.tables.columns import UNSEEN
+from plainlogic.tables.spelling import write_number
+from plainlogic.tables.table import PolarsTable
+
+# A spreadsheet runs a cell that starts like this, unless it is a plain number or a lone sign.
+_FORMULA = r"^[=+\-@\t\r]"
+_HARMLESS = r"^[+-]?[0-9.,]*([eE][+-]?[0-9]+)?$"
+
+
+def write_predictions(
+    model: Model,
+    parts: Iterable[PolarsTable],
+    file: TextIO,
+    id_column: str | None = None,
+    explained: bool = False,
+    fixed: Sequence[str] = (),
+) -> int:
+    """Write a row for each row of each part, and return how many have a warning."""
+    flagged = 0
+    for number, part in enumerate(parts):
+        rows = model.circuit.read(part)
+        columns = _outcome(model, rows)
+        if explained:
+            columns += _explanations(model, explain(model, rows, fixed))
+        columns.append(_warnings(model, rows))
+        if id_column is not None:
+            ids = part.frame.to_series(part.find(id_column))
+            if ids.name in (column.name for column in columns):
+                raise InputError(f"--id cannot be {ids.name!r}: the output has such a column.")
+            name = _as_text(pl.Series([ids.name]))[0]
+            columns.insert(0, _as_text(ids.cast(pl.String)).alias(name))
+        flagged += columns[-1].count()
+        file.write(pl.DataFrame(columns).write_csv(include_header=number == 0, float_precision=4))
+    return flagged
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    """Put a quote mark before any cell that a spreadsheet would run as a formula."""
+    runs = cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS)
+    return ("'" + cells).zip_with(runs.fill_null(False), cells).alias(cells.name)
+
+
+def _outcome(model: Model, rows: Rows) -> list[pl.Series]:
+    """Points and probability are the positive class's, or of more classes the predicted one's."""
+    scores = model.circuit.scores(rows)
+    if not model.classes:
+        distinct, places = np.unique(scores[:, 0], return_inverse=True)
+        texts = [write_number(value) for value in model.outcomes(distinct[:, None])]
+        return [
+            pl.Series("prediction", texts, pl.String).gather(places),
+            pl.Series("points", scores[:, 0]),
+        ]
+    labels, everyone = model.decide(scores), np.arange(rows.count)
+    is_pair = len(model.classes) == 2
+    chances = model.probabilities(scores)
+    return [
+        pl.Series("prediction", [str(label) for label in model.classes]).gather(labels),
+        pl.Series("points", scores[everyone, 0 if is_pair else labels]),
+        pl.Series("probability", chances[everyone, model.positive if is_pair else labels]),
+    ]
+
+
+def _explanations(model: Model, explanations: list[Explanation]) -> list[pl.Series]:
+    reasons = ["; ".join(f"{text} ({n:+})" for text, n in e.reasons) for e in explanations]
+    columns = [_as_text(pl.Series("reasons", reasons, pl.String))]
+    if model.classes:
+        changes = [
+            e.change and "; ".join(f"{name} = {value}" for name, value in e.change.items())
+            for e in explanations
+        ]
+        labels = [e.change and str(e.changed_label) for e in explanations]
+        columns.append(_as_text(pl.Series("smallest_change", changes, pl.String)))
+        columns.append(pl.Series("changes_to", labels, pl.String))
+    return columns
+
+
+def _warnings(model: Model, rows: Rows) -> pl.Series:
+    """For each row, the cells that are unlike any in training."""
+    faults: dict[int, list[str]] = {}
+    for place, values in rows.values.items():
+        column = model.circuit.columns[place]
+        checks = {}
+        if column.kind == "category":
+            checks[f"unseen category in {column.name}"] = values == UNSEEN
+        if not column.has_missing:
+            checks[f"unexpected blank in {column.name}"] = column.is_missing(values)
+        for fault, where in checks.items():
+            for row in np.flatnonzero(where).tolist():
+                faults.setdefault(row, []).append(fault)
+    warnings = pl.repeat(None, rows.count, dtype=pl.String, eager=True).alias("warning")
+    return (
+        warnings.scatter(list(faults), ["; ".join(f) for f in faults.values()])
+        if faults
+        else warnings
+    )

@@ -1,0 +1,124 @@
+"""A fitted model: a circuit, and what its scores mean."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainlogic.circuits import formulas
+from plainlogic.circuits.circuit import Circuit
+from plainlogic.tables.table import as_table
+
+Label = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Size:
+    """How well scorecards of one size did on validation rows. Regression has no accuracy."""
+
+    conditions: int
+    loss: float
+    accuracy: float | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    """What is kept of the training rows. It plays no part in a prediction."""
+
+    rows: int = 0
+    #: The share of the rows that each rule applied to, and that each class had.
+    coverage: tuple[float, ...] = ()
+    class_shares: tuple[float, ...] = ()
+    sizes: tuple[Size, ...] = ()
+    #: The reason for each column that was set aside, and the columns that look like leaks.
+    set_aside: dict[str, str] = field(default_factory=dict)
+    leaks: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    #: The estimator's parameters, and figures on rows that were held out, if any were.
+    settings: dict[str, Any] = field(default_factory=dict)
+    held_out: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A circuit with its labels. It predicts without scikit-learn.
+
+    With two classes, the one score counts towards ``classes[positive]``, which is predicted when
+    the score reaches ``cutoffs[0]``. With more, the class whose score is furthest above its
+    cut-off wins, and the first in a tie. ``scale * score + offset`` is the log-odds, or without
+    classes the predicted number.
+    """
+
+    kind: Literal["scorecard", "network"]
+    circuit: Circuit
+    target: str
+    classes: tuple[Label, ...]
+    scale: float
+    offset: float = 0.0
+    positive: int = 1
+    cutoffs: tuple[int, ...] = ()
+    #: Columns that a suggested change leaves alone.
+    fixed: tuple[str, ...] = ()
+    training: Training = field(default_factory=Training)
+
+    @cached_property
+    def classes_(self) -> NDArray[Any]:
+        """The labels, in the order of ``predict_proba``'s columns."""
+        is_text = any(isinstance(label, str) for label in self.classes)
+        return np.array(self.classes, dtype=object if is_text else None)
+
+    @cached_property
+    def rules(self) -> list[formulas.Formula]:
+        """A scorecard's rules, in the order of the circuit's outputs."""
+        by_wire = formulas.wire_formulas(self.circuit)
+        return [by_wire[wire] for wire in self.circuit.outputs]
+
+    @cached_property
+    def rule_texts(self) -> list[str]:
+        """A scorecard's rules in the table's own words."""
+        return [formulas.describe(rule, self.circuit.columns) for rule in self.rules]
+
+    @property
+    def n_conditions(self) -> int:
+        """The conditions printed in a scorecard, repeats included, or the inputs of a network."""
+        if self.kind == "network":
+            return len(self.circuit.conditions)
+        return sum(len(formulas.leaves(rule)) for rule in self.rules)
+
+    def points(self, data: Any) -> NDArray[np.int32]:
+        """The scores of a table's rows: shape (rows, scores)."""
+        return self.circuit.scores(self.circuit.read(as_table(data)))
+
+    def predict(self, data: Any) -> NDArray[Any]:
+        """The label or number for each row of a frame, an array, or dicts by column name."""
+        return self.outcomes(self.points(data))
+
+    def predict_proba(self, data: Any) -> NDArray[np.float64]:
+        """The probability of each class: shape (rows, classes)."""
+        return self.probabilities(self.points(data))
+
+    def outcomes(self, scores: NDArray[np.int32]) -> NDArray[Any]:
+        """The label or number that each row of scores stands for."""
+        if self.classes:
+            return self.classes_[self.decide(scores)]
+        # Rounding removes the binary noise from 3 * 0.1.
+        places = 2 - int(np.floor(np.log10(self.scale)))
+        return np.round(self.scale * scores[:, 0] + self.offset, places)
+
+    def decide(self, scores: NDArray[np.int32]) -> NDArray[np.intp]:
+        """The place in ``classes`` of each row's label."""
+        if len(self.classes) == 2:
+            return np.asarray((scores[:, 0] >= self.cutoffs[0]) == bool(self.positive), np.intp)
+        return np.asarray((scores - np.array(self.cutoffs, dtype=np.int32)).argmax(axis=1))
+
+    def probabilities(self, scores: NDArray[np.int32]) -> NDArray[np.float64]:
+        """The probability of each class, from scores."""
+        if not self.classes:
+            raise AttributeError("A model that predicts a number has no probabilities.")
+        logits = self.scale * scores + self.offset
+        if len(self.classes) == 2:
+            logits = np.insert(logits, 1 - self.positive, 0.0, axis=1)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -1,0 +1,64 @@
+"""Quality on rows that played no part in choosing the model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.metrics import roc_auc_score
+
+from plainlogic.circuits.model import Model
+from plainlogic.learning.base import CircuitEstimator
+from plainlogic.tables.table import Subset, Table
+
+_EVERY = 5
+_LEAST_ROWS = 25
+
+
+def held_out_quality(
+    fitted: CircuitEstimator, table: Table, y: NDArray[Any], seed: int
+) -> dict[str, float]:
+    """Fit again without every fifth row of each class, and measure on those rows."""
+    model = fitted.model_
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    order = shuffled[np.argsort(y[shuffled], kind="stable")]
+    held = np.arange(len(y)) % _EVERY == _EVERY // 2
+    if model.classes:
+        held &= np.r_[False, y[order][1:] == y[order][:-1]]  # Each class keeps a row to train on.
+    if len(y) < _LEAST_ROWS or not held.any():
+        return {}
+    test, train = np.sort(order[held]), np.sort(order[~held])
+    # Both parts must be read by the same column types.
+    kinds = {column.name: column.kind for column in model.circuit.columns}
+    again = clone(fitted).set_params(
+        exclude=[name for name, kind in kinds.items() if kind == "unused"],
+        categorical=[name for name, kind in kinds.items() if kind == "category"],
+        keep=list(kinds),
+    )
+    trial = again.fit(Subset(table, train), y[train]).model_
+    scores = trial.points(Subset(table, test))
+    if model.classes:
+        figures = _class_figures(trial, scores, y[test], getattr(fitted, "cost_ratio", None))
+    else:
+        errors = {"rmse": trial.outcomes(scores) - y[test], "mean_rmse": y[train].mean() - y[test]}
+        figures = {name: np.sqrt(np.mean(error**2)) for name, error in errors.items()}
+    return {"rows": len(test)} | {name: float(f"{value:.6g}") for name, value in figures.items()}
+
+
+def _class_figures(
+    model: Model, scores: NDArray[np.int32], y: NDArray[Any], cost_ratio: float | None
+) -> dict[str, float]:
+    labels, chances = np.searchsorted(model.classes_, y), model.probabilities(scores)
+    decided = model.decide(scores)
+    figures = {
+        "accuracy": np.mean(decided == labels),
+        "majority": np.mean(labels == np.argmax(model.training.class_shares)),
+        "log_loss": -np.log(chances[np.arange(len(y)), labels].clip(1e-15)).mean(),
+    }
+    if len(present := np.unique(labels)) > 1:
+        figures["auc"] = np.mean([roc_auc_score(labels == n, chances[:, n]) for n in present])
+    if cost_ratio:
+        is_positive = labels == model.positive
+        figures["cost"] = np.mean((decided != labels) * np.where(is_positive, cost_ratio, 1))
+        figures["constant_cost"] = min(cost_ratio * is_positive.mean(), 1 - is_positive.mean())
+    return figures

@@ -1,0 +1,130 @@
+"""From a raw training table to binned columns, with what the user should know about them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainlogic.errors import InputError
+from plainlogic.learning.bins import Binning, make_binning
+from plainlogic.learning.thresholds import Floats
+from plainlogic.tables.columns import Column
+from plainlogic.tables.survey import survey
+from plainlogic.tables.table import Table, find_name
+
+MAX_COLUMNS = 5_000
+
+#: A column's name, or its position.
+ColumnKey = str | int
+
+_THRESHOLD_ROWS = 100_000
+_LEAK_SHARE = 0.9
+_DIRECTIONS = {1: 1, -1: -1, 0: 0, "increasing": 1, "decreasing": -1}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user has said about columns."""
+
+    exclude: Iterable[ColumnKey] = ()
+    categorical: Iterable[ColumnKey] = ()
+    keep: Iterable[ColumnKey] = ()
+    monotone: Mapping[ColumnKey, int | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Every column of the table, and the bins of those in use: shape (rows, binnings)."""
+
+    columns: tuple[Column, ...]
+    binnings: tuple[Binning, ...]
+    bins: NDArray[np.uint8]
+    set_aside: dict[str, str]
+    leaks: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def places_of(keys: Iterable[ColumnKey], table: Table) -> list[int]:
+    """The places of the columns that the user has named or numbered."""
+    places = []
+    for key in [keys] if isinstance(keys, str) else keys:
+        if isinstance(key, Integral | int) and not 0 <= key < len(table.names):
+            raise InputError(f"There is no column {key}: the table has {len(table.names)}.")
+        places.append(find_name(key, table.names, "The table") if isinstance(key, str) else key)
+    return places
+
+
+def prepare(
+    table: Table, targets: Floats, weights: Floats, roles: Roles, *, even: int, turns: int
+) -> Prepared:
+    """Survey and bin the columns one at a time. ``targets`` has shape (scores, rows)."""
+    if len(table.names) > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {len(table.names):,} columns. The limit is {MAX_COLUMNS:,}."
+        )
+    if len(set(table.names)) < len(table.names):
+        raise InputError("Two columns have the same name. Rename one.")
+    excluded, categorical, kept = (
+        places_of(keys, table) for keys in (roles.exclude, roles.categorical, roles.keep)
+    )
+    directions = _directions(roles.monotone, table)
+    some: slice | NDArray[np.int64] = slice(None)
+    if table.n_rows > _THRESHOLD_ROWS:
+        some = np.sort(np.random.default_rng(0).permutation(table.n_rows)[:_THRESHOLD_ROWS])
+    some_targets, some_weights = targets[:, some], weights[some]
+    bins = np.empty((len(table.names), table.n_rows), dtype=np.uint8)
+    columns, binnings, set_aside, leaks, notes = [], list[Binning](), {}, [], []
+    for place, name in enumerate(table.names):
+        if place in excluded:
+            columns.append(Column(name, "unused"))
+            set_aside[name] = "it is excluded"
+            continue
+        found = survey(table, place, categorical=place in categorical, keep=place in kept)
+        columns.append(found.column)
+        if found.set_aside:
+            set_aside[name] = found.set_aside
+            continue
+        direction = directions.get(place, 0)
+        if direction and found.column.kind == "category":
+            raise InputError(f"Column {name!r} holds categories, which have no direction.")
+        binning = make_binning(
+            place,
+            found.column,
+            found.values[some],
+            some_weights,
+            some_targets.T,
+            even=even,
+            turns=turns,
+            direction=direction,
+        )
+        own = bins[len(binnings)]
+        own[:] = binning.assign(found.values)
+        binnings.append(binning)
+        leaks += [name] * (_explained(own[some], some_targets, some_weights) > _LEAK_SHARE)
+        notes += [found.remark] if found.remark else []
+    by_row = np.ascontiguousarray(bins[: len(binnings)].T)
+    return Prepared(tuple(columns), tuple(binnings), by_row, set_aside, tuple(leaks), tuple(notes))
+
+
+def _directions(monotone: Mapping[ColumnKey, int | str], table: Table) -> dict[int, int]:
+    if not isinstance(monotone, Mapping) or not all(d in _DIRECTIONS for d in monotone.values()):
+        raise InputError(
+            f"monotone must map columns to 'increasing' or 'decreasing', got {monotone!r}."
+        )
+    ways = (_DIRECTIONS[direction] for direction in monotone.values())
+    return dict(zip(places_of(monotone, table), ways, strict=True))
+
+
+def _explained(bins: NDArray[np.uint8], targets: Floats, weights: Floats) -> float:
+    """The share of the target's variance that a column's bins explain beyond chance."""
+    mass = np.bincount(bins, weights)
+    spare_rows = len(bins) - np.count_nonzero(mass)
+    centred = targets - np.average(targets, axis=1, weights=weights)[:, None]
+    total = float((centred**2 @ weights).sum())
+    if spare_rows < 10 or total == 0:
+        return 0.0
+    sums = np.array([np.bincount(bins, weights * target) for target in centred])
+    between = float((sums[:, mass > 0] ** 2 / mass[mass > 0]).sum())
+    return float(1 - (1 - between / total) * (len(bins) - 1) / spare_rows)

@@ -1,0 +1,135 @@
+"""A column's type, and reading cells by that type."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainlogic.errors import InputError
+from plainlogic.tables import spelling
+from plainlogic.tables.table import Table, Texts
+
+#: A column once it is read. Numbers and dates (days since 1970) are floats, with NaN for a
+#: blank. Categories are int32 places in ``Column.categories``, or one of the two codes below.
+Values = NDArray[Any]
+MISSING = -1
+UNSEEN = -2
+
+Kind = Literal["number", "date", "category", "unused"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """What training learned about one column."""
+
+    name: str
+    kind: Kind
+    #: Most frequent first.
+    categories: tuple[str, ...] = ()
+    has_missing: bool = False
+    #: For numbers and dates: the median, the standard deviation and the last decimal place used.
+    typical: float = 0.0
+    spread: float = 1.0
+    step: float = 1.0
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        codes = dict.fromkeys(spelling.BLANK, MISSING)
+        codes |= {spelling.key(name): code for code, name in enumerate(self.categories)}
+        return codes | {name: code for code, name in enumerate(self.categories)}
+
+    @cached_property
+    def _codes_without_zeros(self) -> dict[str, int]:
+        """A spreadsheet turns the code 0042 into 42."""
+        codes = [(n, name) for n, name in enumerate(self.categories) if spelling.is_code(name)]
+        return {name.lstrip("0") or "0": code for code, name in reversed(codes)}
+
+    def code(self, text: str) -> int:
+        """The place of a category however it is spelled, or ``MISSING`` or ``UNSEEN``."""
+        if text in self._codes:
+            return self._codes[text]
+        folded = spelling.key(text)
+        return self._codes.get(folded, self._codes_without_zeros.get(folded, UNSEEN))
+
+    def read(self, table: Table, place: int) -> Values:
+        """The values of the table's column at ``place``, read as this type."""
+        if self.kind == "category":
+            texts = table.texts(place)
+            return np.array([self.code(text) for text in texts.values], np.int32).take(texts.codes)
+        return read_dates(table, place) if self.kind == "date" else read_numbers(table, place)
+
+    def write(self, value: float) -> str:
+        """A value as it would be typed in the table."""
+        if self.kind == "category":
+            names = (*self.categories, "(other)", "")  # UNSEEN and MISSING count from the end.
+            return names[int(value)]
+        if np.isnan(value):
+            return ""
+        return spelling.write_date(value) if self.kind == "date" else spelling.write_number(value)
+
+    def is_missing(self, values: Values) -> NDArray[np.bool_]:
+        return np.asarray(values == MISSING if self.kind == "category" else np.isnan(values))
+
+
+def locate(columns: Sequence[Column], wanted: Sequence[int], table: Table) -> list[int]:
+    """Where the wanted columns lie in a table: by name, or by position in an array."""
+    if table.named:
+        return [table.find(columns[index].name) for index in wanted]
+    if len(table.names) != len(columns):
+        raise InputError(f"The model has {len(columns)} columns, but got {len(table.names)}.")
+    return list(wanted)
+
+
+def read_numbers(table: Table, place: int) -> Values:
+    """A column of numbers. A cell that is no number, or could be either of two, is an error."""
+    native = table.native(place)
+    if native is not None and native.dtype.kind != "M":
+        return native.astype(np.float64, copy=False)
+    hint = "Say which mark is the decimal one with --decimal."
+    return _read_texts(table, place, "number", spelling.number_readings, table.decimal, hint)
+
+
+def read_dates(table: Table, place: int) -> Values:
+    """A column of dates, as days since 1970."""
+    native = table.native(place)
+    if native is not None and native.dtype.kind == "M":
+        return np.asarray((native - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
+    hint = "Say which comes first with --date-order day or month, or write dates as 2024-01-31."
+    return _read_texts(table, place, "date", spelling.date_readings, table.date_order, hint)
+
+
+def _read_texts(
+    table: Table,
+    place: int,
+    kind: str,
+    readings_of: Callable[[str], dict[str, float]],
+    convention: str | None,
+    hint: str,
+) -> Values:
+    texts = table.texts(place)
+    readings = [readings_of(text) for text in texts.values]
+    shown = {next(iter(reading)) for reading in readings if len(reading) == 1}
+    if len(shown) == 1:
+        convention = shown.pop()
+    values = np.full(len(readings), np.nan)
+    for index, reading in enumerate(readings):
+        meanings = set(reading.values())
+        if len(meanings) == 1:
+            values[index] = meanings.pop()
+        elif convention in reading:
+            values[index] = reading[convention]
+        elif reading:
+            raise cell_error(table, place, texts, index, f"can be read in two ways. {hint}")
+        elif spelling.key(texts.values[index]) not in spelling.BLANK:
+            raise cell_error(table, place, texts, index, f"is not a {kind}. Correct or empty it.")
+    return values.take(texts.codes)
+
+
+def cell_error(table: Table, place: int, texts: Texts, index: int, fault: str) -> InputError:
+    """An error that names the first row that holds the text at ``index``."""
+    row = table.row_number(int(np.argmax(texts.codes == index)))
+    name, text = table.names[place], texts.values[index][:60]
+    return InputError(f"Column {name!r}, data row {row}: {text!r} {fault}")
