@@ -4,9 +4,9 @@
                | (ONLY IF | UNLESS) part THEN statement
                | part [(IF | ONLY IF | EXACTLY WHEN) part] [UNLESS part]
     part      := unit (AND unit)* | unit (OR unit)* | EITHER unit (OR unit)+ | (SOME | NO) part
-    unit      := clause | NOT unit | "(" statement ")"
+    unit      := clause | NOT unit | [FOR ALL variable] "(" statement ")"
 
-X, Y and Z are variables. They mean "everything" unless SOME or NO stands before their first use.
+X, Y and Z are variables. One that SOME, NO or FOR ALL does not bind means "everything".
 """
 
 import re
@@ -27,11 +27,12 @@ from plainlogic.logic.statements import (
     Variable,
     all_of,
     any_of,
+    children,
 )
 
 VARIABLES = ("X", "Y", "Z")
 KEYWORDS = (
-    *("ONLY IF", "EXACTLY WHEN", "IF", "THEN", "UNLESS"),
+    *("ONLY IF", "EXACTLY WHEN", "FOR ALL", "IF", "THEN", "UNLESS"),
     *("AND", "OR", "EITHER", "NOT", "SOME", "NO"),
 )
 MAX_DEPTH = 30
@@ -51,6 +52,15 @@ def parse(text: str) -> Statement:
 def variables_in(text: str) -> list[str]:
     words = (token.removesuffix("'s").rstrip(",.") for token in _TOKEN.findall(text))
     return list(dict.fromkeys(word for word in words if word in VARIABLES))
+
+
+def written_variables(statement: Statement) -> list[Variable]:
+    """The variables in a statement's clauses that no SOME, NO or FOR ALL binds."""
+    if isinstance(statement, Clause):
+        return [Variable(name) for name in variables_in(statement.text)]
+    found = (variable for part in children(statement) for variable in written_variables(part))
+    bound = statement.variable if isinstance(statement, Every | Some) else None
+    return [variable for variable in dict.fromkeys(found) if variable != bound]
 
 
 def unless(result: Statement, exception: Statement) -> Statement:
@@ -82,6 +92,10 @@ class _Parser:
             place = f"but found {self.next()!r} at column {self.tokens[self.at].start() + 1}"
         raise InputError(f"Expected {expected} {place} of: {self.text}")
 
+    def variable(self) -> Variable:
+        names = variables_in(self.next())
+        return Variable(names[0]) if names else self.fail("X, Y or Z")
+
     def statement(self, depth: int) -> Statement:
         opening = self.next()
         if opening in ("IF", "ONLY IF", "UNLESS"):
@@ -108,9 +122,7 @@ class _Parser:
             self.fail(f"at most {MAX_DEPTH} levels of nesting")
         if (quantifier := self.next()) in ("SOME", "NO"):
             self.at += 1
-            if not (names := variables_in(self.next())):
-                self.fail(f"X, Y or Z after {quantifier}")
-            some = Some(Variable(names[0]), self.part(depth + 1))
+            some = Some(self.variable(), self.part(depth + 1))
             return some if quantifier == "SOME" else Not(some)
         exclusive = self.take("EITHER")
         parts = [self.unit(depth)]
@@ -128,6 +140,10 @@ class _Parser:
             return self.part(depth + 1)
         if self.take("NOT"):
             return Not(self.unit(depth + 1))
+        if self.take("FOR ALL"):
+            variable = self.variable()
+            self.at += 1
+            return Every(variable, self.unit(depth + 1))
         if self.take("("):
             inner = self.statement(depth + 1)
             self.expect(")")
@@ -151,7 +167,7 @@ def write(statement: Statement, *, brackets: bool = True) -> str:
         return text if isinstance(part, (Clause, *bare)) or not brackets else f"({text})"
 
     def side(part: Statement) -> str:
-        return inner(part, And, Or, Exactly, Not, Some)
+        return inner(part, And, Or, Exactly, Not, Some, Every)
 
     def whole(part: Statement) -> str:
         match part:
@@ -163,8 +179,8 @@ def write(statement: Statement, *, brackets: bool = True) -> str:
                 return f"NOT {inner(denied)}"
             case Some(_, body):
                 return f"SOME {whole(body)}"
-            case Every(_, body):
-                return whole(body)
+            case Every(variable, body):
+                return f"FOR ALL {variable} ({whole(body)})"
             case And(parts):
                 return " AND ".join(map(inner, parts))
             case Or(parts):

@@ -1,0 +1,1 @@
+"""General English: words, sentences, verbs and quantities."""

@@ -1,0 +1,120 @@
+"""What an open-class word can be, and its other forms. Unknown words go by their endings."""
+
+import re
+from functools import lru_cache
+
+import lemminflect
+
+from plainlogic.reasoning.english.words import AUXILIARIES, BE, HAVE, is_content
+
+_remembered = lru_cache(maxsize=50_000)
+
+
+@_remembered
+def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(word.lower())
+    return found
+
+
+@_remembered
+def verb_forms(word: str) -> frozenset[str]:
+    """The Penn tags that a word can have as a verb: VB, VBZ, VBD, VBN or VBG."""
+    if not (word.islower() and is_content(word)):
+        return frozenset()
+    if "-" in word:
+        prefix, _, last = word.partition("-")
+        return verb_forms(last) if prefix in ("co", "re", "pre") else frozenset()
+    if not is_known(word):
+        endings = {"ed": {"VBD", "VBN"}, "ing": {"VBG"}, "s": {"VBZ"}, "": {"VB"}}
+        return frozenset(next(tags for end, tags in endings.items() if word.endswith(end)))
+    tags = set()
+    for lemma in _lemmas(word).get("VERB", ()):
+        forms = lemminflect.getAllInflections(lemma, "VERB")
+        forms.setdefault("VBN", forms.get("VBD", ()))
+        tags |= {tag for tag, spellings in forms.items() if word in spellings}
+    return frozenset(tags - {"VBP"})
+
+
+def is_known(word: str) -> bool:
+    return bool(_lemmas(word))
+
+
+def can_be_noun(word: str) -> bool:
+    return is_content(word) and ("NOUN" in _lemmas(word) or not is_known(word))
+
+
+def can_be_adjective(word: str) -> bool:
+    return "ADJ" in _lemmas(word) or bool(verb_forms(word) & {"VBN", "VBG"})
+
+
+def is_adverb(word: str) -> bool:
+    kinds = set(_lemmas(word))
+    return word.islower() and (kinds == {"ADV"} or (not kinds and word.endswith("ly")))
+
+
+def is_plural(word: str) -> bool:
+    if not is_known(word):
+        return bool(re.search(r"[^su]s$", word))
+    return can_be_noun(word) and singular(word).lower() != word.lower()
+
+
+@_remembered
+def singular(word: str) -> str:
+    if word.lower() == "people":
+        return "person"
+    if is_known(word):
+        lemma = _lemmas(word).get("NOUN", (word,))[0]
+        return word if lemma == word.lower() else word[0] + lemma[1:]
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return re.sub(r"(?<=us|ss|sh|ch|.x)es$|(?<![su])s$", "", word)
+
+
+@_remembered
+def stem(word: str) -> str:
+    """One key for the singular and plural of a noun, in any letter case."""
+    word = word.casefold()
+    if "-" in word and not word[0].isdigit() and word[0] != "-":
+        return " ".join(map(stem, filter(None, word.split("-"))))
+    if is_known(word) or not word.isalpha() or len(word) < 4:
+        return singular(word) if word.isalpha() and is_content(word) and len(word) > 2 else word
+    # The singular of an unknown word is a guess, so both forms lose the letters in doubt.
+    return re.sub(r"(?:ie|y)$", "i", re.sub(r"(?<=...)(?:e?s)*$", "", word)).removesuffix("e")
+
+
+@_remembered
+def base_verb(word: str) -> str:
+    if word in BE:
+        return "be"
+    if word in HAVE:
+        return "have"
+    lemmas = _lemmas(word).get("VERB") or lemminflect.getAllLemmasOOV(word, "VERB")["VERB"]
+    return word if word in lemmas else lemmas[0]
+
+
+@_remembered
+def inflect(verb: str, tag: str) -> str:
+    """A verb in its base form, put in the form with a Penn tag."""
+    if tag == "VB" or verb in AUXILIARIES - {"have", "do"}:
+        return verb
+    forms: tuple[str, ...] = lemminflect.getInflection(verb, tag)
+    return forms[0] if forms else verb
+
+
+@_remembered
+def degree(word: str) -> tuple[str, str] | None:
+    """For a comparative or superlative: its plain form, and "er" or "est"."""
+    ending = re.search(r"(er|est)$", word)
+    plain = _lemmas(word).get("ADJ") or _lemmas(word).get("ADV")
+    return (plain[0], ending[0]) if ending and plain and plain[0] != word else None
+
+
+@_remembered
+def root(word: str) -> str:
+    """One key for every form of a word, whatever its part of speech."""
+    word = word.casefold()
+    if is_known(word) and "VERB" not in _lemmas(word):
+        word = singular(word)
+    if word.isalpha() and (is_known(word) and "VERB" in _lemmas(word) or word.endswith("ed")):
+        word = base_verb(word)
+    return stem(word)

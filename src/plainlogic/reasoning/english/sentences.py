@@ -1,0 +1,101 @@
+"""Splitting a text into sentences."""
+
+import re
+
+from plainlogic.reasoning.english.lexicon import is_known, verb_forms
+from plainlogic.reasoning.english.verbs import is_clause
+from plainlogic.reasoning.english.words import (
+    FUNCTION_WORDS, WORD, is_content, normalise, split_prose,
+)
+
+_BULLET = re.compile(r"^\s*(?:[-*+\u2022\u25cf\u25aa\uf0b7\u00b7]|\(?(?:\d{1,3}|[a-z])[.)])\s+")
+_HEADING = re.compile(r"^\s*#{1,6}\s+")
+_EMPHASIS = re.compile(r"(?<!\w)(\*\*|__|\*)(?=\w)(.+?)(?<=\S)\1(?!\w)")
+# A lead-in that ends so is no sentence without its list.
+_UNFINISHED = re.compile(
+    r"\b(if|when|unless|except|must|should|to|either|are|is|be|have|has|who|that|for|of|you|they"
+    r"|includes?)\b[^.]*:$|\b(must|need)\b.*:$",
+    re.IGNORECASE,
+)
+_ANY_ONE = re.compile(r"\b(either|(any|one|at least one)( one)? of|any)\b", re.IGNORECASE)
+_POINTER = re.compile(
+    r"\s+(?:(?:all|any|both|either|(?:at least |any )?one|each) of )?(?:the following|these)"
+    r"(?: \w+)?(?: (?:apply|applies|hold|holds|(?:is|are) (?:true|met)))?$",
+    re.IGNORECASE,
+)
+_REPLY = re.compile(r"(yes|no)[.!]?", re.IGNORECASE)
+_ENDS_SENTENCES_TOO = re.compile(r'(?:Inc|Ltd|Co|Corp|Jr|Sr)\.|(?:[A-Za-z]\.){2,}|".*[.!?]"')
+_OPENERS = re.compile(r"The|An?|It|He|She|They|If|All|Every|No|Some|This|There|We|I")
+
+
+def split_sentences(text: str) -> list[str]:
+    """Hard-wrapped lines are joined, a list joins its lead-in, and a question its yes or no."""
+    sentences: list[str] = []
+    items: list[str] = []
+    for is_item, block in [*_blocks(text), (False, "")]:
+        if is_item and sentences and _UNFINISHED.search(sentences[-1]):
+            items.append(block)
+            continue
+        if items:
+            sentences[-1], items = _with_items(sentences[-1], items), []
+        for sentence in _sentences(block):
+            if sentences and sentences[-1].endswith("?") and _REPLY.fullmatch(sentence):
+                sentences[-1] += f" {sentence}"
+            else:
+                sentences.append(sentence)
+    return sentences
+
+
+def _blocks(text: str) -> list[tuple[bool, str]]:
+    blocks: list[tuple[bool, str]] = []
+    previous = ""
+    for line in text.splitlines():
+        heading, bullet = _HEADING.match(line), _BULLET.match(line)
+        content = normalise(_EMPHASIS.sub(r"\2", _BULLET.sub("", _HEADING.sub("", line))))
+        # A short line without a full stop, and then a capital, is one sentence to a line.
+        ends_line = content[:1].isupper() and _is_whole_line(previous, content)
+        if content and (heading or bullet or not previous or ends_line):
+            blocks.append((bool(bullet), content))
+        elif content:
+            blocks[-1] = (blocks[-1][0], f"{blocks[-1][1]} {content}")
+        previous = "" if heading else content
+    return blocks
+
+
+def _is_whole_line(line: str, following: str) -> bool:
+    before, after = split_prose(line.rpartition(". ")[2]), split_prose(following.split(". ")[0])
+    unfinished = line.endswith(",") or not before or not is_content(before[-1])
+    return not unfinished and is_clause(before) and is_clause(after)
+
+
+def _sentences(block: str) -> list[str]:
+    words = list(WORD.finditer(block))
+    sentences, start, brackets = [], 0, 0
+    for index, word in enumerate(words[:-1]):
+        following = words[index + 1]
+        if word[0] in "()":
+            brackets = int(word[0] == "(" and ")" in block[word.end() : word.end() + 200])
+        stop = word[0] in ".!?" and following[0] not in ".!?"
+        if stop and index and re.fullmatch("[A-Z]", words[index - 1][0]):
+            # An initial, unless it has a whole clause on either side.
+            rest = block[word.end() :].split(". ")[0]
+            stop = all(is_clause(split_prose(side)) for side in (block[start : word.start()], rest))
+        stop = stop and not (word[0] == "!" and following[0].islower())
+        maybe = _ENDS_SENTENCES_TOO.fullmatch(word[0]) and _OPENERS.fullmatch(following[0])
+        if (stop or maybe) and not brackets:
+            sentences.append(block[start : word.end()].strip())
+            start = word.end()
+    return [s for s in [*sentences, block[start:].strip()] if any(map(str.isalnum, s))]
+
+
+def _with_items(lead: str, items: list[str]) -> str:
+    alternatives = _ANY_ONE.search(lead) or any(re.search(r"\bor$", item) for item in items)
+    bare = [re.sub(r"[\s,;.]*(?:\b(?:and|or))?$", "", item) for item in items]
+    lowered = [item[0].lower() + item[1:] if _starts_plainly(item) else item for item in bare if item]
+    joined = (" or " if alternatives else " and ").join(lowered)
+    return f"{_POINTER.sub('', lead.removesuffix(':'))} {joined}."
+
+
+def _starts_plainly(item: str) -> bool:
+    first = item.split()[0].lower()
+    return first != "i" and (first in FUNCTION_WORDS or "VB" in verb_forms(first) and is_known(first))

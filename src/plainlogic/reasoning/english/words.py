@@ -1,0 +1,165 @@
+"""Splitting text into words, and the closed classes of English."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+from plainlogic.logic.syntax import KEYWORDS, VARIABLES
+
+Words: TypeAlias = tuple[str, ...]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+BE = word_set("am is are was were be been being")
+DO = word_set("do does did")
+HAVE = word_set("have has had")
+MODALS = word_set("can could may might must shall should will would")
+AUXILIARIES = (BE | DO | HAVE | MODALS) - {"be", "been", "being"}
+INDEFINITE = word_set("a an")
+DEFINITE = word_set("the this that these those my our your")
+POSSESSIVES = word_set("his her its their")
+QUANTIFIERS = word_set("all every each any some no")
+DETERMINERS = INDEFINITE | DEFINITE | POSSESSIVES | QUANTIFIERS
+SUBJECT_PRONOUNS = word_set("he she it they")
+OBJECT_PRONOUNS = word_set("him her it them")
+REFLEXIVES = word_set("himself herself itself themselves themself yourself")
+SPEAKERS = word_set("i we you me us")
+SOMEONE = word_set("someone somebody something")
+ANYONE = word_set("anyone anybody anything whoever whatever")
+EVERYONE = word_set("everyone everybody everything")
+NOBODY = word_set("nobody nothing none")
+RELATIVES = word_set("who that which whose")
+COORDINATORS = word_set("and or nor but")
+NEGATORS = word_set("not never no neither nor") | NOBODY
+PREPOSITIONS = word_set("""
+    about above across after against along among around as at before behind below beside between
+    beyond by during for from in inside into near of off on onto outside over per since than
+    through throughout to toward towards under until up upon via with within without
+""")
+# Adverbs that leave the truth of a clause as it is.
+FILLERS = word_set("""
+    also always still currently already too indeed actually therefore thus however moreover
+    furthermore additionally certainly definitely automatically necessarily
+""")
+HEDGES = word_set("""
+    usually typically generally normally often sometimes probably possibly perhaps maybe likely
+    unlikely rarely seldom mostly occasionally might reasonable reasonably
+""")
+VAGUE_AMOUNTS = word_set("most many few several almost nearly")
+LIGHT_NOUNS = word_set("thing things person people persons one ones individual individuals")
+TITLES = word_set("dr mr mrs ms prof sir")
+FUNCTION_WORDS = frozenset().union(
+    *(BE, DO, HAVE, MODALS, DETERMINERS, SUBJECT_PRONOUNS, OBJECT_PRONOUNS, REFLEXIVES, SPEAKERS),
+    *(SOMEONE, ANYONE, EVERYONE, NOBODY, RELATIVES, COORDINATORS, NEGATORS, PREPOSITIONS, FILLERS),
+    word_set("if then unless except only when whenever either both there 's whether so because"),
+    word_set("where while although though whom what"),
+)
+
+_ABBREVIATIONS = "Dr|Mr|Mrs|Ms|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Corp|vs|approx|No(?=\\.\\s?\\d)"
+_MONTHS = "(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?=\\.\\s\\d)"
+WORD = re.compile(
+    rf"""
+    "[^"]*"                                     # a quotation is one word
+    | (?:{_ABBREVIATIONS}|{_MONTHS})\.
+    | (?:[A-Za-z]\.)+[A-Za-z]\b\.?                    # U.S., e.g.
+    | (?:(?<!\w)-(?=[$£€]?\d))? [$£€°]? \w+
+      (?: (?: [-/&@°] | '(?!s\b) | (?<=\d)[.,:](?=\d) | \.(?=[a-z]{{2}}) ) \w+ )* [%+\#]*
+    | 's\b | [<>]= | \S
+    """,
+    re.VERBOSE,
+)
+_PLAIN_PUNCTUATION = str.maketrans(
+    {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u2212": "-", "\u2010": "-"}
+    | {"\u2011": "-", "\ufeff": "", "\u200b": "", "\u00ad": ""}
+)
+_CONTRACTIONS = [
+    (re.compile(pattern, re.IGNORECASE), full)
+    for pattern, full in [
+        (r"\b(can)(?:not|'t)\b", r"\1 not"),
+        (r"\b(w)on't\b", r"\1ill not"),
+        (r"n't\b", " not"),
+        (r"'re\b", " are"),
+        (r"'m\b", " am"),
+        (r"'ve\b", " have"),
+        (r"'ll\b", " will"),
+        (r"\b(it|he|she|that|there|who)'s\b", r"\1 is"),
+        (r"(?<=\ws)'(?=\s\w)", "'s"),
+        (r"\b(n)o[ -]one\b", r"\1obody"),
+        (r"\bs?he(?: or |/)s?he\b", "they"),
+        (r"\b(?:his|her)(?: or |/)(?:his|her)\b", "their"),
+        (r"(?<=\d)\s*\u2013\s*(?=\d)", "-"),
+        (r"\s-{1,2}\s|--|\u2013", " \u2014 "),
+    ]
+]
+_CAPITALISED_KEYWORDS = {word for keyword in KEYWORDS for word in keyword.split()}
+
+
+def normalise(text: str) -> str:
+    """One spelling for accents, quotes and spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_PUNCTUATION).split())
+
+
+@lru_cache(maxsize=20_000)
+def split(text: str) -> Words:
+    """The words of a clause, with contractions spelled out."""
+    pieces = re.split(r'("[^"]*")', normalise(text))
+    for pattern, full in _CONTRACTIONS:
+        pieces[::2] = [pattern.sub(full, piece) for piece in pieces[::2]]
+    return tuple(word for word in WORD.findall("".join(pieces)) if word != '"')
+
+
+def split_prose(text: str) -> Words:
+    """The words of a user's sentence, none of which can pass for a keyword or a variable."""
+    words = list(split(text))
+    shouted = text.isupper()
+    for index, word in enumerate(words):
+        if word in VARIABLES:
+            words[index] = f'"{word}"'
+        elif word != "I" and (
+            shouted
+            or word in _CAPITALISED_KEYWORDS
+            or (word.lower() in AUXILIARIES | NEGATORS and word.isupper())
+            or (index == 0 and word.lower() in FUNCTION_WORDS)
+        ):
+            words[index] = word.lower()
+    while words and words[-1] in (".", "!", "?", ";", ":", ","):
+        words.pop()
+    return tuple(words)
+
+
+def join(words: Iterable[str]) -> str:
+    text = re.sub(r" (?=[,:;)?]|\.\s|'s\b)|(?<=\() ", "", " ".join(words))
+    return re.sub(r"\bcan not\b", "cannot", text)
+
+
+def is_content(word: str) -> bool:
+    """Whether a word carries meaning of its own. A capital sets "May" apart from "may"."""
+    return word not in FUNCTION_WORDS and word != "I" and any(map(str.isalnum, word))
+
+
+def is_capitalised(word: str) -> bool:
+    return (word[0].isupper() or word[0] == '"') and word not in ("I", *VARIABLES)
+
+
+def find(words: Sequence[object], wanted: Collection[str], start: int = 0) -> int | None:
+    return next((i for i in range(start, len(words)) if words[i] in wanted), None)
+
+
+def phrase_at(words: Sequence[object], at: int, phrases: Iterable[str]) -> str | None:
+    """The longest of some phrases that starts at a position."""
+    found = [p for p in phrases if list(words[at : at + p.count(" ") + 1]) == p.split()]
+    return max(found, key=len, default=None)
+
+
+def length(phrase: str | None) -> int:
+    return len(phrase.split()) if phrase else 0
+
+
+def content_end(words: Sequence[str], start: int) -> int:
+    """Where the run of content words that begins at ``start`` ends."""
+    return next((i for i in range(start, len(words)) if not is_content(words[i])), len(words))

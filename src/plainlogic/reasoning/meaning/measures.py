@@ -1,0 +1,108 @@
+"""One measure for each thing that a text measures, and what clauses say about them."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import islice, product
+
+from plainlogic.logic.statements import (
+    And,
+    Comparison,
+    If,
+    Measure,
+    Operator,
+    Statement,
+    Variable,
+    all_of,
+    any_of,
+)
+from plainlogic.reasoning.english.quantities import TIMES, Quantity
+from plainlogic.reasoning.english.words import word_set
+from plainlogic.reasoning.meaning.measuring import Bounds, Contrast, Gauge, bounds, contrast
+from plainlogic.reasoning.meaning.predication import Predication
+
+_HAPPENS_ONCE = word_set("born die founded established invented built created expire due")
+_MOST_SUMS = 100
+
+
+class Measures:
+    def __init__(self, clauses: Iterable[Predication]) -> None:
+        self.readings: dict[Predication, Bounds | Contrast] = {
+            clause: reading for clause in clauses if (reading := contrast(clause) or bounds(clause))
+        }
+        self._bounds = [r for r in self.readings.values() if isinstance(r, Bounds)]
+        self._dimensions: dict[frozenset[str], set[str]] = {}
+        self._counts: dict[frozenset[str], bool] = {}
+        self._ordered: set[frozenset[str]] = set()
+        for reading in self.readings.values():
+            if isinstance(reading, Contrast):
+                self._ordered |= {reading.left.words, reading.right.words}
+                continue
+            words = reading.gauge.words
+            for operator, amount in reading.limits:
+                self._dimensions.setdefault(words, set()).add(amount.dimension)
+                whole = bool(reading.counted) and amount.value.denominator == 1
+                self._counts[words] = self._counts.get(words, True) and whole
+                self._ordered |= {words} if operator != "=" else set()
+
+    def measure(self, gauge: Gauge, dimension: str | None = None) -> Measure:
+        """Amounts in different dimensions, such as dollars and euros, never share a measure."""
+        known = self._dimensions.get(gauge.words, set())
+        if dimension is None:
+            dimension = next(iter(known)) if len(known) == 1 else ""
+        words = ["total"] * gauge.total + sorted(gauge.words)
+        name = (" ".join(words) or "amount") + (f" ({dimension})" if dimension else "")
+        return Measure(name, gauge.terms, self._counts.get(gauge.words, False))
+
+    def meaning(self, clause: Predication) -> Statement | None:
+        """The comparison that a clause amounts to, if it says nothing else."""
+        reading = self.readings.get(clause)
+        if isinstance(reading, Contrast):
+            return self.compare(reading) if reading.whole else None
+        if reading is None:
+            return None
+        words, dimension = reading.gauge.words, reading.limits[0][1].dimension
+        # What can happen twice has no single date, unless the text puts it before or after.
+        if dimension in TIMES and words not in self._ordered and not words & _HAPPENS_ONCE:
+            return None
+        measure = self.measure(reading.gauge, dimension)
+        return all_of(*(_limit(measure, operator, amount) for operator, amount in reading.limits))
+
+    def compare(self, reading: Contrast) -> Statement | None:
+        left, right = self.measure(reading.left), self.measure(reading.right)
+        known = [self._dimensions.get(g.words) for g in (reading.left, reading.right)]
+        if all(known) and known[0] != known[1]:
+            return None
+        return Comparison(left, reading.operator, right)
+
+    def sums(self) -> Iterator[Statement]:
+        """What the stated amounts of the parts imply for each total."""
+        for total in dict.fromkeys((b.gauge, b.limits[0][1].dimension) for b in self._bounds):
+            gauge, dimension = total
+            if not gauge.total or any(isinstance(term, Variable) for term in gauge.terms):
+                continue
+            parts = [Gauge(gauge.words, (term,)) for term in gauge.terms]
+            stated = [self._amounts(part, dimension) for part in parts]
+            for amounts in islice(product(*stated), _MOST_SUMS):
+                pairs = [(self.measure(p, dimension), a) for p, a in zip(parts, amounts, strict=True)]
+                yield from _adding_up(pairs, self.measure(gauge, dimension))
+
+    def _amounts(self, gauge: Gauge, dimension: str) -> list[Fraction]:
+        limits = (limit for b in self._bounds if b.gauge == gauge for limit in b.limits)
+        return sorted({amount.value for _, amount in limits if amount.dimension == dimension})
+
+
+def _limit(measure: Measure, operator: Operator, amount: Quantity) -> Statement:
+    if amount.beyond is None or operator in ("<", ">="):
+        return Comparison(measure, operator, amount.value)
+    ended = Comparison(measure, ">=" if operator == ">" else "<", amount.beyond)
+    return And((Comparison(measure, ">=", amount.value), ended)) if operator == "=" else ended
+
+
+def _adding_up(parts: list[tuple[Measure, Fraction]], total: Measure) -> Iterator[Statement]:
+    added = sum((amount for _, amount in parts), Fraction(0))
+    signs: list[tuple[Operator, Operator]] = [(">=", ">"), ("<=", "<")]
+    for loose, strict in signs:
+        each = all_of(*(Comparison(part, loose, amount) for part, amount in parts))
+        one = any_of(*(Comparison(part, strict, amount) for part, amount in parts))
+        yield If(each, Comparison(total, loose, added))
+        yield If(all_of(each, one), Comparison(total, strict, added))

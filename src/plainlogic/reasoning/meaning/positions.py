@@ -1,0 +1,151 @@
+"""Places in an order: "the cheapest", "second from the left", "finished last"."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from plainlogic.logic.statements import (
+    Atom,
+    Comparison,
+    Exactly,
+    If,
+    Iff,
+    Not,
+    Statement,
+    all_of,
+    substitute,
+)
+from plainlogic.reasoning.english import lexicon
+from plainlogic.reasoning.english.numbers import ordinal
+from plainlogic.reasoning.english.words import Words, word_set
+from plainlogic.reasoning.meaning import scales
+from plainlogic.reasoning.meaning.measures import Measures
+from plainlogic.reasoning.meaning.measuring import Contrast, Gauge, gauge_words, in_ranking
+from plainlogic.reasoning.meaning.predication import SLOT, Predication
+
+_PLACE_WORDS = word_set("place position spot one all them end very item")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Individuals that a text lists together, with the stems of their kind."""
+
+    kind: frozenset[str]
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Position:
+    words: frozenset[str]
+    from_high: bool
+    number: int
+
+
+def positions(
+    clauses: Sequence[Predication],
+    atom: Callable[[Predication], Atom],
+    measures: Measures,
+    groups: Sequence[Group],
+) -> Iterator[tuple[str, Statement]]:
+    """What each place means for the order, with the assumption behind it."""
+    kinds = frozenset().union(*(group.kind for group in groups))
+    placed = {clause: place for clause in clauses if (place := _position(clause, kinds))}
+    for clause, place in placed.items():
+        subject = clause.terms[0]
+        listed = [g.members for g in groups if subject in g.members or not isinstance(subject, str)]
+        for members in listed[:1]:
+            for member in [subject] if isinstance(subject, str) else members:
+                fact = substitute(atom(clause), {subject: member})
+                note = f"Places are counted among {', '.join(members)}."
+                yield note, Iff(fact, _at(place, member, members, measures))
+    loose = {
+        clause: place
+        for clause, place in placed.items()
+        if isinstance(clause.terms[0], str) and not any(clause.terms[0] in g.members for g in groups)
+    }
+    yield from _without_a_list(loose, atom, measures)
+
+
+def _ahead(place: _Position, first: str, second: str, measures: Measures) -> Comparison:
+    left, right = (measures.measure(Gauge(place.words, (name,))) for name in (first, second))
+    return Comparison(left, ">" if place.from_high else "<", right)
+
+
+def _at(place: _Position, name: str, members: Sequence[str], measures: Measures) -> Statement:
+    others = [other for other in members if other != name]
+    ahead = tuple(_ahead(place, other, name, measures) for other in others)
+    behind = tuple(_ahead(place, name, other, measures) for other in others)
+    if place.number == 1:
+        return all_of(*behind)
+    return all_of(Exactly(place.number - 1, ahead), Exactly(len(members) - place.number, behind))
+
+
+def _without_a_list(
+    placed: dict[Predication, _Position], atom: Callable[[Predication], Atom], measures: Measures
+) -> Iterator[tuple[str, Statement]]:
+    """Without a list of the members, others may fill the places that nobody named holds."""
+    compared: dict[frozenset[str], dict[str, None]] = {}
+    gauges = [Gauge(place.words, clause.terms) for clause, place in placed.items()]
+    for reading in measures.readings.values():
+        gauges += [reading.left, reading.right] if isinstance(reading, Contrast) else [reading.gauge]
+    for gauge in gauges:
+        if len(gauge.terms) == 1 and isinstance(name := gauge.terms[0], str):
+            compared.setdefault(gauge.words, {})[name] = None
+    for clause, place in placed.items():
+        members = list(compared[place.words])
+        if place.number == 1 and len(members) > 1:
+            leads = _at(place, str(clause.terms[0]), members, measures)
+            gaps = any(p.words == place.words and p.number > 1 for p in placed.values())
+            note = f"Those compared are {', '.join(members)}."
+            yield note, If(atom(clause), leads) if gaps else Iff(atom(clause), leads)
+    ranked = sorted(placed.items(), key=lambda item: item[1].number)
+    for (one, early), (other, late) in combinations(ranked, 2):
+        if (early.words, early.from_high) != (late.words, late.from_high):
+            continue
+        both = all_of(atom(one), atom(other))
+        first, second = str(one.terms[0]), str(other.terms[0])
+        if early.number < late.number:
+            yield "Places follow the order.", If(both, _ahead(early, first, second, measures))
+        elif first != second:
+            yield "One place holds one individual.", Not(both)
+
+
+def _position(clause: Predication, kinds: frozenset[str]) -> _Position | None:
+    if clause.subject != (SLOT,) or SLOT in clause.rest or not clause.verb:
+        return None
+    words = [part for word in clause.complement for part in word.split("-") if part]
+    at = next((i for i, word in enumerate(words) if word != "first" and ordinal(word)), None)
+    number = ordinal(words.pop(at)) if at is not None else None
+    if words[:1] == ["first"] and "from" in words or words[:2] == ["the", "first"] and "from" in words:
+        words.remove("first")
+        number = 1
+    if "next" in words and "last" in words:
+        words.remove("next")
+        number = 2
+    found = _end(tuple(words), counted=number is not None)
+    if found is None:
+        return None
+    scale, high, others = found
+    scale, high = in_ranking(clause, scale, high)
+    kept = tuple(w for w in others if w not in _PLACE_WORDS and w != "from" and lexicon.stem(w) not in kinds)
+    return _Position(gauge_words(clause, kept, scale), high, number or 1)
+
+
+def _end(words: Words, *, counted: bool) -> tuple[str, bool, Words] | None:
+    """The scale and the end of it that places are counted from, and the other words."""
+    for at, word in enumerate(words):
+        before, after = words[:at], words[at + 1 :]
+        if before[-1:] == ("at",):
+            return None
+        if word in ("most", "least") and after and lexicon.can_be_adjective(after[0]):
+            scale, high = scales.pole(after[0])
+            return scale, high == (word == "most"), before + after[1:]
+        extreme = {"far", "farthest", "furthest"} & set(before) or after[:1] in (("end",), ("most",))
+        if word in scales.DIRECTIONS and (extreme or (counted and "from" in before) or word in ("top", "bottom")):
+            return *scales.pole(word), tuple(w for w in before + after if w not in ("far", "farthest", "furthest", "most"))
+        if counted and "from" in before and word in ("end", "start", "beginning"):
+            return *scales.pole(word), before + after
+        if word not in ("farthest", "furthest") and (graded := scales.graded(word, "est")):
+            if word not in ("most", "least") or "the" in before:
+                return *graded, before + after
+    return (scales.ORDER, False, words) if counted else None

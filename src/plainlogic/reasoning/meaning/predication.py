@@ -1,0 +1,231 @@
+"""A clause taken apart: subject, verb and the rest, with its individuals picked out."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from plainlogic.logic.statements import Term, Variable, Wording
+from plainlogic.logic.syntax import VARIABLES
+from plainlogic.reasoning.english import lexicon, verbs
+from plainlogic.reasoning.english.lists import split_list
+from plainlogic.reasoning.english.quantities import quantities
+from plainlogic.reasoning.english.words import (
+    BE,
+    DO,
+    FILLERS,
+    HAVE,
+    INDEFINITE,
+    LIGHT_NOUNS,
+    MODALS,
+    POSSESSIVES,
+    REFLEXIVES,
+    Words,
+    is_capitalised,
+    is_content,
+    join,
+    length,
+    phrase_at,
+)
+from plainlogic.reasoning.meaning.vocabulary import Vocabulary, possession
+
+# Stands in a clause's words where an individual or a variable was.
+SLOT = "\u25a1"
+
+Marked: TypeAlias = tuple[Words, tuple[Term, ...]]
+
+_IGNORED = INDEFINITE | POSSESSIVES | FILLERS | {"the", "any", "some", "ever", ",", "your", "my"}
+_SAME_MODAL = {"may": "can", "could": "can", "shall": "must", "will": "", "would": ""}
+_SAME_VERB = {"own": "have", "possess": "have"}
+_PERIPHRASES = {
+    **dict.fromkeys(("be able to", "be allowed to", "be permitted to"), "can"),
+    **dict.fromkeys(("be required to", "have to", "need to"), "must"),
+}
+# Longer ways to say "be".
+_COPULAS = {
+    *("be located", "be situated", "be classified as", "be considered", "be considered to be"),
+    *("be regarded as", "be a kind of", "be a type of", "be one of the", "count as"),
+}
+
+
+@dataclass(frozen=True)
+class Predication:
+    """An affirmative clause. ``terms`` fill the slots of ``subject`` and ``rest`` in order."""
+
+    subject: Words
+    verb: Words
+    rest: Words
+    terms: tuple[Term, ...]
+
+    @cached_property
+    def _parts(self) -> tuple[Words, str, Words]:
+        """Modals and adverbs, the main verb's base form, and what follows it."""
+        if not self.verb:
+            return (), "", self.rest
+        *before, main = (word for word in self.verb if word not in FILLERS)
+        marks = [_SAME_MODAL.get(word, word) for word in before if word not in BE | DO | HAVE]
+        words = (lexicon.base_verb(main), *self.rest)
+        if (phrase := phrase_at(words, 0, _PERIPHRASES)) and len(words) > length(phrase):
+            marks, words = [*marks, _PERIPHRASES[phrase]], words[length(phrase) :]
+        if (phrase := phrase_at(words, 0, _COPULAS)) and len(words) > length(phrase):
+            words = ("be", *words[length(phrase) :])
+        return tuple(filter(None, marks)), _SAME_VERB.get(words[0], words[0]), words[1:]
+
+    @property
+    def marks(self) -> Words:
+        return self._parts[0]
+
+    @property
+    def main(self) -> str:
+        return self._parts[1]
+
+    @property
+    def complement(self) -> Words:
+        return self._parts[2]
+
+    @cached_property
+    def key(self) -> str:
+        """The same for every wording of one predicate."""
+        rest = [word for word in self.complement if word not in _IGNORED]
+        if self.main == "be" and len(rest) > 1 and rest[-1] in LIGHT_NOUNS and is_content(rest[-2]):
+            rest.pop()
+        subject = (word for word in self.subject if word not in _IGNORED)
+        words = (*map(lexicon.stem, subject), *self.marks, self.main, *map(lexicon.stem, rest))
+        return " ".join(filter(None, words)).replace(SLOT, "_")
+
+    @property
+    def tense(self) -> str:
+        finite = self.verb[verbs.skip_adverbs(self.verb, 0)] if self.verb else ""
+        forms = lexicon.verb_forms(finite)
+        if finite in ("was", "were", "did", "had") or ("VBD" in forms and "VB" not in forms):
+            return "past"
+        return "future" if finite == "will" else ""
+
+    def wording(self) -> Wording:
+        slots = iter(range(len(self.terms)))
+
+        def template(words: Words) -> Words:
+            escaped = (word.replace("{", "{{").replace("}", "}}") for word in words)
+            return tuple(f"{{{next(slots)}}}" if word == SLOT else word for word in escaped)
+
+        subject, predicate = template(self.subject), template((*self.verb, *self.rest))
+        said = join((*subject, *predicate))
+        if not self.verb:
+            return Wording(said, f"it is false that {said}", f"is it true that {said}")
+        denied = join((*subject, *verbs.deny(predicate)))
+        return Wording(said, denied, join(verbs.ask(subject, predicate)))
+
+    def without(self, start: int, end: int) -> "Predication":
+        """Leave out some words of the rest, and the terms in them."""
+        first = (*self.subject, *self.rest[:start]).count(SLOT)
+        terms = self.terms[:first] + self.terms[first + self.rest[start:end].count(SLOT) :]
+        return replace(self, rest=self.rest[:start] + self.rest[end:], terms=terms)
+
+    def with_term(self, start: int, end: int, term: Term) -> "Predication":
+        """Put a term in place of some words of the rest."""
+        less = self.without(start, end)
+        first = (*self.subject, *self.rest[:start]).count(SLOT)
+        rest = (*less.rest[:start], SLOT, *less.rest[start:])
+        return replace(self, rest=rest, terms=(*less.terms[:first], term, *less.terms[first:]))
+
+
+def is_a(term: Term, description: Words) -> Predication:
+    return Predication((SLOT,), ("is",), description, (term,))
+
+
+def take_apart(words: Words, vocabulary: Vocabulary) -> tuple[Predication, bool]:
+    """The clause as an affirmative predication, and whether the clause denies it."""
+    words = tuple(word for word in words if word != SLOT)
+    start = verbs.predicate_start(words)
+    if start is None:
+        marked, terms = _variables_only(words)
+        return Predication((), (), marked, terms), False
+    end = verbs.verb_group_end(words, start)
+    verb, denied = _affirm(words[start:end])
+    if words[end : end + 1] in (("no",), ("never",)) and words[end + 1 : end + 3][-1:] != ("than",):
+        skipped = 2 if words[end + 1 : end + 2] == ("longer",) else 1
+        words, denied = words[:end] + words[end + skipped :], not denied
+    rest, objects = _mark(words, end, vocabulary)
+    compares = bool(quantities(rest)) or "than" in rest
+    subject, subjects = _subject(words[:start], vocabulary, compares, verb[-1] in BE)
+    whole = Predication(subject, verb, rest, (*subjects, *objects))
+    if (own := next((i for i, w in enumerate(rest) if w in REFLEXIVES), None)) is not None and subjects:
+        whole = whole.with_term(own, own + 1, subjects[0])
+    return _in_active_voice(_with_name_first(whole, words[:start], vocabulary)), denied
+
+
+def _affirm(group: Words) -> tuple[Words, bool]:
+    denied = "not" in group or "never" in group
+    verb = [word for word in group if word not in ("not", "never", "all", "both", "each")]
+    if denied:
+        # "must not" forbids: it denies "can", and says more than the denial of "must".
+        verb = ["can" if word in ("must", "shall") else word for word in verb]
+        if "might" in verb or "should" in verb:
+            return group, False
+    support = verbs.skip_adverbs(tuple(verb), 0)
+    if support < len(verb) - 1 and verb[support] in DO and verb[-1] not in MODALS:
+        tag = {"do": "VB", "does": "VBZ", "did": "VBD"}[verb.pop(support)]
+        verb[-1] = lexicon.inflect(verb[-1], tag)
+    return tuple(verb), denied
+
+
+def _variables_only(words: Words) -> Marked:
+    terms = tuple(Variable(word) for word in words if word in VARIABLES)
+    return tuple(SLOT if word in VARIABLES else word for word in words), terms
+
+
+def _mark(words: Words, start: int, vocabulary: Vocabulary) -> Marked:
+    marked: list[str] = []
+    terms: list[Term] = []
+    measured = {i for found in quantities(words) for i in range(found.start, found.end)}
+    at = start
+    while at < len(words):
+        describes = at == start and words[at - 1] == "not" and words[at - 2] in BE
+        mention: tuple[Term, int] | None = None
+        if words[at] in VARIABLES:
+            mention = Variable(words[at]), at + 1
+        elif at not in measured and not describes:
+            mention = vocabulary.mention_at(words, at)
+        marked.append(SLOT if mention else words[at])
+        terms += mention[:1] if mention else ()
+        at = mention[1] if mention else at + 1
+    return tuple(marked), tuple(terms)
+
+
+def _subject(words: Words, vocabulary: Vocabulary, compares: bool, copular: bool) -> Marked:
+    def terms_of(phrase: Words) -> tuple[Term, ...]:
+        found = [Variable(p[0]) if p[0] in VARIABLES else vocabulary.name(p) for p in split_list(phrase)]
+        return tuple(term for term in found if term) if all(found) else ()
+
+    def slots(terms: tuple[Term, ...]) -> Words:
+        return ((SLOT, "and") * len(terms))[:-1]
+
+    if (owned := possession(words)) and (owners := terms_of(owned[0])):
+        ruled = tuple(map(lexicon.stem, owned[1])) in vocabulary.attributes
+        if ruled or (compares and copular):
+            return (*slots(owners), "'s", *owned[1]), owners
+    together = words[-1:] if words[-1] in ("together", "combined") else ()
+    if "and" in words and compares and (several := terms_of(words[: len(words) - len(together)])):
+        return (*slots(several), *together), several
+    name = vocabulary.name(words)
+    return ((SLOT,), (name,)) if name else _variables_only(words)
+
+
+def _with_name_first(whole: Predication, subject: Words, vocabulary: Vocabulary) -> Predication:
+    """ "The winner is Ann" says of Ann that she is the winner."""
+    named = whole.rest and all(is_capitalised(w) or w == "the" for w in whole.rest) and vocabulary.name(whole.rest)
+    if whole.main == "be" and subject[0] == "the" and named in vocabulary.subjects - {vocabulary.name(subject)}:
+        rest, terms = _mark(("is", *subject), 1, vocabulary)
+        return Predication((SLOT,), whole.verb, rest, (str(named), *terms))
+    return whole
+
+
+def _in_active_voice(whole: Predication) -> Predication:
+    passive = whole.subject == (SLOT,) and whole.main == "be" and whole.rest[1:3] == ("by", SLOT)
+    if not passive or "VBN" not in lexicon.verb_forms(whole.rest[0]):
+        return whole
+    base = lexicon.base_verb(whole.rest[0])
+    modals = tuple(word for word in whole.verb if word not in BE | HAVE)
+    tag = "VB" if set(modals) & MODALS else "VBD" if whole.tense == "past" else "VBZ"
+    patient, agent, *others = whole.terms
+    verb = (*modals, lexicon.inflect(base, tag))
+    return Predication((SLOT,), verb, (SLOT, *whole.rest[3:]), (agent, patient, *others))

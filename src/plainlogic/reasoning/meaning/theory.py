@@ -1,0 +1,149 @@
+"""Reading all the statements of a question together, so that one thing has one name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from plainlogic.logic.statements import (
+    And,
+    Atom,
+    Clause,
+    Every,
+    If,
+    Not,
+    Same,
+    Some,
+    Statement,
+    Variable,
+    all_of,
+    any_of,
+    clauses,
+    for_everything,
+    rewrite,
+    walk,
+)
+from plainlogic.reasoning.english import lexicon
+from plainlogic.reasoning.english.lists import Roster, roster
+from plainlogic.reasoning.english.verbs import one_of
+from plainlogic.reasoning.english.words import join, split
+from plainlogic.reasoning.meaning.bridges import Bridges
+from plainlogic.reasoning.meaning.measures import Measures
+from plainlogic.reasoning.meaning.positions import Group, positions
+from plainlogic.reasoning.meaning.predication import SLOT, Predication, is_a, take_apart
+from plainlogic.reasoning.meaning.vocabulary import Vocabulary
+
+_X = Variable("X")
+_PERSON = is_a(_X, ("a", "person"))
+_THING = is_a(_X, ("a", "thing"))
+
+
+@dataclass(frozen=True)
+class Theory:
+    """Statements ready for a solver, and the assumptions that link them, each with its reason."""
+
+    premises: tuple[Statement, ...]
+    claims: tuple[Statement, ...]
+    assumptions: tuple[tuple[str, Statement], ...]
+
+    @property
+    def given(self) -> list[Statement]:
+        return [*self.premises, *(statement for _, statement in self.assumptions)]
+
+    def with_presupposition(self) -> "Theory | None":
+        """Whoever asks "Do cats bark?" takes it that there are cats."""
+        match self.claims:
+            case (Every(variable, If(kind, _)),):
+                exists = ("The question takes for granted that there are some.", Some(variable, kind))
+                return replace(self, assumptions=(*self.assumptions, exists))
+        return None
+
+
+def read_together(premises: Sequence[Statement], claims: Sequence[Statement]) -> Theory:
+    reader = _Reader([*premises, *claims])
+    links: dict[Statement, str] = {}
+    for note, link in reader.links():
+        links.setdefault(for_everything(link), note)
+    return Theory(
+        tuple(map(reader.read, premises)),
+        tuple(map(reader.read, claims)),
+        tuple((note, link) for link, note in links.items()),
+    )
+
+
+class _Reader:
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.statements = statements
+        written = {c: split(c.text) for statement in statements for c in clauses(statement)}
+        self.vocabulary = Vocabulary(written.values())
+        self.rosters = {c: listed for c, words in written.items() if (listed := roster(words))}
+        self.parts = {
+            clause: take_apart(words, self.vocabulary)
+            for clause, words in written.items()
+            if clause not in self.rosters
+        }
+        members = [is_a(n, one_of(r.kind)) for r in self.rosters.values() for n in self._members(r)]
+        self.predications = list(dict.fromkeys([*(p for p, _ in self.parts.values()), *members]))
+        self.measures = Measures(self.predications)
+        self.tensed = self._told_in_two_tenses()
+
+    def read(self, statement: Statement) -> Statement:
+        return for_everything(rewrite(statement, self._leaf))
+
+    def atom(self, clause: Predication) -> Atom:
+        tensed = clause.tense and clause.key in self.tensed
+        predicate = f"{clause.key} ({clause.tense})" if tensed else clause.key
+        meaning = None if tensed else self.measures.meaning(clause)
+        if meaning:
+            # The key leaves out small words that a comparison may turn on.
+            predicate = join((*clause.subject, *clause.verb, *clause.rest)).replace(SLOT, "_")
+        return Atom(predicate, clause.terms, clause.wording(), meaning)
+
+    def links(self) -> list[tuple[str, Statement]]:
+        groups = [
+            Group(frozenset(map(lexicon.stem, listed.kind)), self._members(listed))
+            for listed in self.rosters.values()
+        ]
+        return [
+            *Bridges(self.predications, self.atom, self.measures, self.vocabulary),
+            *positions(self.predications, self.atom, self.measures, groups),
+            *self._people(),
+        ]
+
+    def _leaf(self, part: Statement) -> Statement:
+        if not isinstance(part, Clause):
+            return part
+        if listed := self.rosters.get(part):
+            kind, members = one_of(listed.kind), self._members(listed)
+            each = [self.atom(is_a(member, kind)) for member in members]
+            among = any_of(*(Same((_X, member)) for member in members))
+            only = [Every(_X, If(self.atom(is_a(_X, kind)), among))] if listed.complete else []
+            return all_of(*each, *only)
+        clause, denied = self.parts[part]
+        fact = And(()) if clause.key == _THING.key else self.atom(clause)
+        return Not(fact) if denied else fact
+
+    def _members(self, listed: Roster) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(self.vocabulary.name, listed.members))))
+
+    def _told_in_two_tenses(self) -> set[str]:
+        """Tense is ignored, except where one fact is stated or asked in two tenses."""
+        tenses: dict[tuple[str, tuple[object, ...]], set[str]] = {}
+        for statement in self.statements:
+            for part in statement.parts if isinstance(statement, And) else [statement]:
+                if isinstance(part, Clause) and part in self.parts:
+                    clause, _ = self.parts[part]
+                    tenses.setdefault((clause.key, clause.terms), set()).add(clause.tense)
+        return {key for (key, _), found in tenses.items() if len(found) > 1}
+
+    def _people(self) -> list[tuple[str, Statement]]:
+        """Where "person" only says whom a rule is about, it is about those the text speaks of."""
+        mentions = [p for p in self.predications if p.key == _PERSON.key]
+        results = (r.result for s in self.statements for r in walk(s) if isinstance(r, If))
+        concluded = any(
+            self.parts[c][0].key == _PERSON.key for r in results for c in clauses(r) if c in self.parts
+        )
+        if not mentions or concluded or any(isinstance(p.terms[0], str) for p in mentions):
+            return []
+        return [
+            ("Those spoken of are taken to be people.", self.atom(is_a(name, _PERSON.rest)))
+            for name in sorted(self.vocabulary.subjects)
+        ]

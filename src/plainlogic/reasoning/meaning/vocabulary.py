@@ -1,0 +1,175 @@
+"""The individuals of a text, each under one name."""
+
+from collections.abc import Iterable, Iterator
+
+from plainlogic.logic.syntax import VARIABLES
+from plainlogic.reasoning.english import lexicon
+from plainlogic.reasoning.english.lists import roster, split_list
+from plainlogic.reasoning.english.numbers import cardinal, ordinal
+from plainlogic.reasoning.english.quantities import quantities
+from plainlogic.reasoning.english.verbs import can_be_finite, predicate_start
+from plainlogic.reasoning.english.words import (
+    BE,
+    DEFINITE,
+    FUNCTION_WORDS,
+    INDEFINITE,
+    TITLES,
+    VAGUE_AMOUNTS,
+    Words,
+    content_end,
+    find,
+    is_capitalised,
+    is_content,
+    join,
+)
+from plainlogic.reasoning.meaning.scales import is_ranking_word
+
+_SAME_PERSON = {"me": "I", "us": "we"}
+_LONGEST_NAME = 16
+
+
+def _key(name: Words) -> Words:
+    start = name[0] in INDEFINITE or name[0] in DEFINITE - {"my", "our", "your"}
+    return tuple(word.casefold().strip('."') for word in name[start and len(name) > 1 :])
+
+
+def possession(subject: Words) -> tuple[Words, Words] | None:
+    """The owner and the thing owned, in "Ann's age" and "the age of Ann"."""
+    if (at := find(subject, ("'s",), 1)) and at + 1 < len(subject):
+        return subject[:at], subject[at + 1 :]
+    if subject[0] in ("my", "your", "our") and len(subject) > 1:
+        return ({"my": "I", "your": "you", "our": "we"}[subject[0]],), subject[1:]
+    at = find(subject, ("of",), 2)
+    if at and at + 1 < len(subject) and subject[0] == "the" and subject[at - 1].islower():
+        owner = subject[at + 1 :]
+        if owner[0] in DEFINITE or owner[0][0].isupper() or owner[-1][0].isdigit():
+            return owner, subject[1:at]
+    return None
+
+
+def apposition(name: Words) -> tuple[Words, Words] | None:
+    """The kind and the proper name, in "the band Gong" and "the file named Notes"."""
+    at = next((i for i, word in enumerate(name) if is_capitalised(word)), 0)
+    kind = tuple(word for word in name[1:at] if word not in ("named", "called"))
+    proper = all(map(is_capitalised, name[at:])) and all(map(is_content, kind))
+    return (kind, name[at:]) if name[0] == "the" and kind and proper and lexicon.can_be_noun(kind[-1]) and not lexicon.can_be_adjective(kind[-1]) else None
+
+
+class Vocabulary:
+    """Finds the individuals that some clauses speak of, and their mentions in any clause."""
+
+    def __init__(self, clauses: Iterable[Words]) -> None:
+        self._names: dict[Words, Words] = {}
+        self.subjects: set[str] = set()
+        self.attributes: set[Words] = set()
+        listed = list(dict.fromkeys(clauses))
+        for words in listed:
+            self._add_subjects(words)
+        for words in listed:
+            for name in self._objects(words):
+                self._add(name)
+        self.phrases = list(self._names.values())
+        self._merge_short_forms()
+        self._merge_appositions()
+
+    def name(self, words: Words) -> str | None:
+        """The individual that a whole noun phrase names."""
+        found = self._names.get(_key(tuple(_SAME_PERSON.get(w, w) for w in words))) if words else None
+        return join(found) if found else None
+
+    def names(self) -> list[Words]:
+        return list(dict.fromkeys(self._names.values()))
+
+    def mention_at(self, words: Words, at: int) -> tuple[str, int] | None:
+        """The individual named at a position after the verb, and where its name ends."""
+        before = words[at - 1] if at else ""
+        marked = words[at] in DEFINITE or not words[at].islower() or not is_content(words[at])
+        if before in INDEFINITE or before in BE or words[at] in INDEFINITE:
+            return None
+        if not marked and is_content(before) and not can_be_finite(before):
+            return None
+        for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
+            after = words[end] if end < len(words) else ""
+            closes = not is_content(after) or not lexicon.can_be_noun(after) or cardinal(after)
+            if (closes or (before in ("before", "after") and can_be_finite(after))) and (
+                name := self.name(words[at:end])
+            ):
+                return name, end
+        return None
+
+    def _add(self, name: Words) -> str:
+        if name[0] in INDEFINITE and len(name) > 1:
+            name = ("the", *name[1:])
+        return join(self._names.setdefault(_key(name), name))
+
+    def _add_subjects(self, words: Words) -> None:
+        if listed := roster(words):
+            self.subjects.update(map(self._add, listed.members))
+            return
+        if not (end := predicate_start(words)):
+            return
+        subject = words[:end]
+        if owned := possession(subject):
+            owner, attribute = owned
+            if owner[0] in VARIABLES:
+                self.attributes.add(tuple(map(lexicon.stem, attribute)))
+            else:
+                self.subjects.update(map(self._add, split_list(owner)))
+        for name in [subject, *(split_list(subject) if "and" in subject else [])]:
+            name = name[: find(name, ("together", "combined"), 1)]
+            general = name[0] in (FUNCTION_WORDS | VAGUE_AMOUNTS) - DEFINITE - INDEFINITE - {"we", "you"}
+            if not general and cardinal(name[0]) is None and not set(name) & set(VARIABLES):
+                self.subjects.add(self._add(name))
+
+    def _objects(self, words: Words) -> Iterator[Words]:
+        if roster(words):
+            return
+        measured = {i for found in quantities(words) for i in range(found.start, found.end)}
+        at = (predicate_start(words) or len(words)) + 1
+        while at < len(words):
+            if mention := self.mention_at(words, at):
+                at = mention[1]
+                continue
+            definite = words[at] in DEFINITE - {"that"}
+            end = at + definite
+            if definite:
+                end = content_end(words, end)
+                while end > at + 1 and not lexicon.can_be_noun(words[end - 1]):
+                    end -= 1
+            else:
+                while end < len(words) and (is_capitalised(words[end]) or (end > at and words[end].isdigit())):
+                    end += 1
+            name = words[at:end]
+            describes = words[at - 1] in BE | INDEFINITE | {"not"} or (
+                end < len(words) and words[end].islower() and lexicon.can_be_noun(words[end])
+            )
+            ranks = any(is_ranking_word(w) or ordinal(w) or w == "same" for w in name[:2] if w.islower())
+            if len(name) > definite and not (describes or ranks or measured & {at, at + definite}):
+                yield name
+            at = max(end, at + 1)
+
+    def _merge_appositions(self) -> None:
+        """Make "the band Gong" the same as "Gong"."""
+        for key, name in self._names.items():
+            if (apposed := apposition(name)) and _key(apposed[1]) in self._names:
+                self._names[key] = self._names[_key(apposed[1])]
+
+    def _merge_short_forms(self) -> None:
+        """Make "Dr. Okafor" and "Ada" the same as "Dr. Ada Okafor", if they fit nobody else."""
+        full: dict[Words, set[Words]] = {}
+        for key, name in self._names.items():
+            titled = key[0] in TITLES
+            if not all(map(is_capitalised, name)) or len(key) < 2:
+                continue
+            bare = key[titled:]
+            # Dictionary words tell names apart, as in New York and York.
+            personal = len(bare) > 1 and (titled or not any(map(lexicon.is_known, bare)))
+            short = [bare] if titled else []
+            short += [bare[:1], bare[-1:], (key[0], key[-1])] if personal else []
+            for form in short:
+                if form != key and all(len(word) > 1 and word.isalpha() for word in form):
+                    full.setdefault(form, set()).add(name)
+        for form, names in full.items():
+            longest = {n for n in names if _key(n) not in full}
+            if len(longest) == 1:
+                self._names[form] = longest.pop()

@@ -1,0 +1,52 @@
+"""Premises, and the two stages that supply and translate them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias
+
+# Who vouches for a premise: the user, the model from its own knowledge, the model with no
+# reason but the answer itself, or the ordinary meaning of the words.
+Origin: TypeAlias = Literal["user", "model", "opinion", "assumed"]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence and, once translated, its logic.
+
+    Attributes
+    ----------
+    logic : the statement in written form. None until translated, and if that failed.
+    alternatives : other statements that the sentence may equally mean.
+    problem : why it could not be translated.
+    """
+
+    text: str
+    logic: str | None = None
+    origin: Origin = "user"
+    alternatives: tuple[str, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A question, the statements that it asks about (one for each choice), and its premises."""
+
+    question: str
+    claims: tuple[Sentence, ...]
+    premises: tuple[Sentence, ...] = ()
+    choices: tuple[str, ...] = ()
+    id: str | int | None = None
+
+
+class PremiseSource(Protocol):
+    """Stage 1, for questions that come with no context."""
+
+    def premises(self, problems: Sequence[Problem]) -> list[Sequence[Sentence]]:
+        """Premises for each problem, whose claims are translated already."""
+
+
+class Translator(Protocol):
+    """Stage 2."""
+
+    def translate(self, problems: Sequence[Problem]) -> list[Problem]:
+        """Give each claim and premise its logic or its problem, unless it has logic already."""

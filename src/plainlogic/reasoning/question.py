@@ -1,0 +1,75 @@
+"""What a user asks, checked and made into a problem for the three stages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from plainlogic.errors import InputError
+from plainlogic.logic.syntax import parse
+from plainlogic.reasoning.answer import Answer
+from plainlogic.reasoning.choices import claims
+from plainlogic.reasoning.english.sentences import split_sentences
+from plainlogic.reasoning.english.words import normalise
+from plainlogic.reasoning.premises import Problem, Sentence
+from plainlogic.reasoning.translation.questions import unframed
+
+MAX_CHARACTERS = 200_000
+MAX_CHOICES = 50
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question with its case, its rules in prose, and its choices. Only the first is needed."""
+
+    question: str
+    context: str = ""
+    rules: str = ""
+    choices: Sequence[str] = ()
+    id: str | int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("question", "context", "rules"):
+            if not isinstance(value := getattr(self, name), str):
+                raise InputError(f"The {name} must be text, got {type(value).__name__}.")
+        if not isinstance(self.choices, list | tuple) or not all(isinstance(c, str) for c in self.choices):
+            raise InputError("The choices must be a list of texts.")
+        if not all(any(map(str.isalnum, text)) for text in (self.question, *self.choices)):
+            raise InputError("The question or one of its choices is empty.")
+        size = sum(map(len, (self.question, self.context, self.rules, *self.choices)))
+        if size > MAX_CHARACTERS:
+            raise InputError(f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,}.")
+        if len(self.choices) > MAX_CHOICES:
+            raise InputError(f"There are {len(self.choices)} choices, and the limit is {MAX_CHOICES}.")
+
+    def problem(self) -> Problem:
+        # Sentences before the question itself are part of the case.
+        *stated, asked = split_sentences(unframed(normalise(self.question))) or [self.question]
+        sentences = [*split_sentences(self.rules), *split_sentences(self.context), *stated]
+        asks = claims(asked, [normalise(choice) for choice in self.choices])
+        return Problem(self.question, asks, tuple(map(Sentence, sentences)), tuple(self.choices), self.id)
+
+
+def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
+    """The problem behind an answer, with new logic for some of its sentences."""
+    reasons = {lost.text: lost.reason for lost in answer.untranslated}
+    sentences = {
+        p.number: Sentence(p.text, p.logic, p.origin, p.alternatives, reasons.get(p.text, ""))
+        for p in answer.premises
+        if p.origin != "assumed"
+    }
+    problem = Question(answer.question, choices=answer.choices, id=answer.id).problem()
+    asks = [
+        replace(claim, logic=logic, problem=reasons.get(claim.text, ""))
+        for claim, logic in zip(problem.claims, answer.claims, strict=True)
+    ]
+    for number, logic in corrections.items():
+        if logic is not None:
+            parse(logic)
+        if number == 0 and logic and len(asks) == 1:
+            asks[0] = replace(asks[0], logic=logic)
+        elif number not in sentences:
+            raise InputError(f"There is no premise {number} to correct. They run from 1 to {len(sentences)}.")
+        elif logic is None:
+            del sentences[number]
+        else:
+            sentences[number] = Sentence(sentences[number].text, logic)
+    return replace(problem, claims=tuple(asks), premises=tuple(sentences.values()))

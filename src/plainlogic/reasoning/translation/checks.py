@@ -1,0 +1,176 @@
+"""Cheap checks that a statement says what its sentence says."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from plainlogic.logic.statements import (
+    Clause,
+    Exactly,
+    If,
+    Iff,
+    Not,
+    Or,
+    Some,
+    Statement,
+    children,
+    clauses,
+    walk,
+)
+from plainlogic.logic.syntax import VARIABLES, written_variables
+from plainlogic.reasoning.english import lexicon, verbs
+from plainlogic.reasoning.english.lists import roster
+from plainlogic.reasoning.english.quantities import quantities
+from plainlogic.reasoning.english.words import (
+    LIGHT_NOUNS,
+    NEGATORS,
+    Words,
+    find,
+    is_content,
+    length,
+    split,
+    word_set,
+)
+from plainlogic.reasoning.translation import subjects
+from plainlogic.reasoning.translation.coordination import cuts
+from plainlogic.reasoning.translation.links import DENIALS, LINKS, link_at
+
+# Words that a translation may turn into structure.
+_STRUCTURAL = LIGHT_NOUNS | word_set("other apart order need needs required exist exists least one")
+_STRUCTURAL |= {word for phrase in (*LINKS, *DENIALS) for word in phrase.split()}
+_STRUCTURAL = frozenset(map(lexicon.root, _STRUCTURAL))
+_DENYING = NEGATORS | {"without", "false"}
+
+
+def fault(statement: Statement, source: Words, mentioned: Sequence[Words] = ()) -> str | None:
+    """The first reason to doubt a translation, or None."""
+    written = [split(clause.text) for clause in clauses(statement)]
+    borrowed = {lexicon.root(word) for name in mentioned for word in name}
+    faults = chain(
+        _words(written, source, borrowed),
+        _numbers(written, source),
+        _structure(written),
+        _variables(statement),
+        _negations(statement, written, source),
+        _connectives(statement, source),
+        _direction(statement, source),
+    )
+    return next(faults, None)
+
+
+def _roots(words: Words) -> list[str]:
+    return [lexicon.root(w) for w in words if is_content(w) and w not in VARIABLES and lexicon.root(w) not in _STRUCTURAL]
+
+
+def _words(written: list[Words], source: Words, borrowed: set[str]) -> Iterator[str]:
+    wanted = _roots(source)
+    used = {root for words in written for root in _roots(words)}
+    for word in source:
+        if _roots((word,)) and lexicon.root(word) not in used:
+            yield f'the word "{word}" is left out'
+    for words in written:
+        for word in words:
+            if _roots((word,)) and lexicon.root(word) not in {*wanted, *borrowed}:
+                yield f'the word "{word}" is not in the sentence'
+        roots = _roots(words)
+        if any(roots.count(root) > max(1, wanted.count(root)) + (root in borrowed) for root in roots):
+            yield "a word is repeated"
+
+
+def _numbers(written: list[Words], source: Words) -> Iterator[str]:
+    def amounts(words: Words) -> set[tuple[object, str]]:
+        return {(q.value, q.dimension) for q in quantities(words) if q.value != 1 and (q.dimension or q.end - q.start > 1)}
+
+    if amounts(source) - {amount for words in written for amount in amounts(words)}:
+        yield "an amount is changed"
+
+
+def _structure(written: list[Words]) -> Iterator[str]:
+    """No logic may hide inside a clause, where the solver would not see it."""
+    for words in written:
+        if roster(words):
+            continue
+        if hidden := next(filter(None, (link_at(words, at) for at in range(len(words)))), None):
+            yield f'"{hidden}" is left inside a clause'
+        if verbs.is_clause(words) and subjects.opening(words):
+            yield "a general statement is written as a fact about one thing"
+        if len(written) > 1 and not verbs.is_clause(words) and set(words) & set(VARIABLES):
+            yield "a clause has no verb"
+
+
+def _variables(statement: Statement) -> Iterator[str]:
+    for part in walk(statement):
+        if isinstance(part, Some) and part.variable not in written_variables(part.part):
+            yield f"{part.variable} is never used"
+        if isinstance(part, If) and part.condition == part.result:
+            yield "the result repeats the condition"
+    bound = {part.variable for part in walk(statement) if isinstance(part, Some)}
+    if bound & set(written_variables(statement)):
+        yield "a variable means both some and every"
+
+
+def _negations(statement: Statement, written: list[Words], source: Words) -> Iterator[str]:
+    wanted = sum(word in _DENYING for word in source) - ("not" in source[-3:] and source[-1] == "both")
+    exceptions = sum(isinstance(p, Iff) and isinstance(p.right, Not) for p in walk(statement))
+    used = sum(word in _DENYING for words in written for word in words)
+    used += sum(isinstance(part, Not) for part in walk(statement)) - exceptions
+    wanted -= sum(link_at(source, at) == "but not if" for at in range(len(source)))
+    spread = bool(cuts(source))
+    # Two negations may cancel, and one may spread over a list.
+    if (used > wanted and not (wanted and spread)) or (used < wanted and (wanted - used) % 2 and not (used and spread)):
+        yield "a negation is added or lost"
+    if not spread and wanted == 1 and (at := find(source, ("not", "never"), 1)) and (after := _roots(source[at:])[:1]):
+        denied = [words for words in written if _DENYING & set(words)]
+        if denied and not any(after[0] in _roots(words) for words in denied):
+            yield "a negation is moved"
+
+
+def _connectives(statement: Statement, source: Words) -> Iterator[str]:
+    parts = list(walk(statement))
+    links = {LINKS[link] for at in range(len(source)) if (link := link_at(source, at))}
+    if bool(links & {"unless", "exactly when"} or {"other", "apart"} & set(source)) < any(isinstance(p, Iff) for p in parts):
+        yield "a condition is made to work both ways"
+    if links & {"unless", "exactly when"} and not any(isinstance(p, Iff) for p in parts):
+        yield "an exception or a definition works only one way"
+    if links and not any(isinstance(p, If | Iff) for p in parts):
+        yield "the condition is lost"
+    alternatives = any(isinstance(p, Or | Exactly) for p in parts)
+    offered = any(source[at] in ("or", "and/or") for at in cuts(source))
+    if alternatives and not (offered or (cuts(source) and (subjects.opening(source) or NEGATORS & set(source)))):
+        yield '"or" is added'
+    if offered and not alternatives and len(clauses(statement)) > 1 and not NEGATORS & set(source):
+        yield '"or" is lost'
+    opening = subjects.opening(source)
+    if opening and opening[0] in ("some", "not every") and not any(isinstance(p, Some) for p in parts):
+        yield '"some" is turned into "every"'
+    if opening and opening[0] in ("every", "any") and isinstance(statement, Some):
+        yield '"every" is turned into "some"'
+
+
+def _direction(statement: Statement, source: Words) -> Iterator[str]:
+    """The words after "if", or in a general subject, belong to the condition."""
+    conditions = {root for clause in _conditions(statement) for root in _roots(split(clause.text))}
+    everywhere = _roots(source)
+    places = [at for at in range(len(source)) if link_at(source, at)]
+    if places:
+        link = link_at(source, places[0]) or ""
+        if LINKS[link] not in ("if", "only if") or len(set(places)) > 1 + ("only" in link):
+            return
+        start = places[0] + length(link)
+        clause, expected = source[start : find(source, ("then", ","), start)], LINKS[link] == "if"
+        clause = clause if places[0] or len(clause) < len(source) - start else clause[:2]
+    elif (opening := subjects.opening(source)) and opening[0] in ("every", "any", "only"):
+        clause, expected = source[: min(verbs.predicate_starts(source), default=0)], opening[0] != "only"
+        if cuts(source) and not isinstance(statement, If):
+            return
+    else:
+        return
+    own = [root for root in _roots(clause) if everywhere.count(root) == 1]
+    if own and (own[-1] in conditions) != expected and not any(isinstance(p, Iff) for p in walk(statement)):
+        yield "the condition and the result are swapped"
+
+
+def _conditions(statement: Statement) -> Iterator[Clause]:
+    if isinstance(statement, If):
+        yield from clauses(statement.condition)
+    for part in children(statement):
+        yield from _conditions(part)

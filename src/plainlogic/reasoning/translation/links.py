@@ -1,0 +1,22 @@
+"""The words that make one clause depend on another."""
+
+from plainlogic.reasoning.english.words import Words, phrase_at
+
+_SPELLINGS = {
+    "if": "if, when, whenever, provided, provided that, as long as, so long as, on condition that",
+    "only if": "only if, only when, only where, only provided that",
+    "exactly when": "if and only if, exactly when, exactly if, just in case, when and only when",
+    "unless": "unless, except when, except if, except where, except for, except, but not if",
+}
+LINKS = {phrase: link for link, phrases in _SPELLINGS.items() for phrase in phrases.split(", ")}
+DENIALS = ("it is not the case that", "it is not true that", "it is false that")
+
+
+def link_at(words: Words, at: int) -> str | None:
+    phrase = phrase_at(words, at, LINKS)
+    before = words[at - 1] if at else ""
+    if phrase == "provided" and before != "," and at:
+        return None
+    if before in ("even", "as") or (phrase == "as long as" and before in ("is", "are", "least")):
+        return None
+    return phrase

@@ -1,0 +1,108 @@
+"""Turning a yes/no question, or a question and one of its choices, into a statement's words."""
+
+import re
+from collections.abc import Callable
+
+from plainlogic.reasoning.english import lexicon, verbs
+from plainlogic.reasoning.english.words import (
+    ANYONE,
+    AUXILIARIES,
+    BE,
+    COORDINATORS,
+    DETERMINERS,
+    EVERYONE,
+    HAVE,
+    PREPOSITIONS,
+    SOMEONE,
+    SPEAKERS,
+    SUBJECT_PRONOUNS,
+    Words,
+    find,
+    is_capitalised,
+    is_content,
+    join,
+    split_prose,
+)
+from plainlogic.reasoning.translation.links import link_at
+
+OPEN_QUESTIONS = ("who", "what", "which", "where", "when", "why", "how", "whom", "whose")
+
+_TRUTH = r"(?:true|false|correct|right|uncertain|unknown|yes|no)"
+# Ways of asking whether a statement holds, before it or after it.
+_FRAMES = re.compile(
+    rf"^[^:?]*\b{_TRUTH}\b[^:?]*\bor\b[^:?]*\b{_TRUTH}\b[^:?]{{0,30}}[:?]\s*(?=\S)"
+    r"|^(?:is|must) it (?:be )?(?:true|the case|correct|so) that\s+"
+    r"|^(?:does it follow|can (?:we|you|one|i) (?:conclude|say|infer|deduce)) that\s+"
+    rf"|(?<=[.?,])\s+(?:(?:is (?:this|that|it) )?{_TRUTH}(?:,? (?:or )?{_TRUTH})*)[.?]?$",
+    re.IGNORECASE,
+)
+_PRONOUNS = SUBJECT_PRONOUNS | SPEAKERS | SOMEONE | ANYONE | EVERYONE | {"I", "there"}
+
+
+def unframed(question: str) -> str:
+    return _FRAMES.sub("", question.strip())
+
+
+def is_open(question: str) -> bool:
+    """Whether a question asks who, what or which, and so has no yes or no."""
+    words = split_prose(unframed(question))
+    main = words[_main_clause(words) :]
+    return bool(main) and main[0].lower() in OPEN_QUESTIONS and (main[0] != "when" or main[1:2] != () and main[1] in AUXILIARIES)
+
+
+def _main_clause(words: Words) -> int:
+    """Where the question proper starts, after any "If ...,"."""
+    if words and (link_at(words, 0) or words[0] in PREPOSITIONS):
+        for at in range(1, len(words)):
+            if words[at - 1] in (",", "then") and words[at] in (*AUXILIARIES, *OPEN_QUESTIONS):
+                return at
+    return 0
+
+
+def as_statements(words: Words, is_name: Callable[[Words], object]) -> list[Words]:
+    """Undo the inversion of a question. Where the subject ends may be in doubt."""
+    start = _main_clause(words)
+    lead, main = words[:start], words[start:]
+    if len(main) < 3 or main[0] not in AUXILIARIES:
+        return [words]
+    auxiliary, rest = main[0], main[1 + (main[1] == "not") :]
+    # "Is anyone rich?" asks whether someone is.
+    rest = (re.sub("^any", "some", rest[0]) if rest[0] in ANYONE | {"any"} else rest[0], *rest[1:])
+    ends = [end for end in range(1, len(rest)) if _may_end_subject(auxiliary, rest, end)]
+    known = [end for end in ends if is_name(rest[:end]) and rest[end] not in COORDINATORS]
+    ends = [1] if rest[0] in _PRONOUNS and rest[1] not in ("who", "that") else known[-1:] or ends
+    return [(*lead, *rest[:end], auxiliary, *rest[end:]) for end in ends[:6]]
+
+
+def _may_end_subject(auxiliary: str, words: Words, end: int) -> bool:
+    last, following = words[end - 1], words[end]
+    if not (is_content(last) or last == ")") or following in ("of", "'s", "who", "(", *COORDINATORS):
+        return False
+    if last.islower() and not lexicon.can_be_noun(last) and find(words[:end], ("who", "that")) is None:
+        return False
+    verb = words[min(verbs.skip_adverbs(words, end + (following == "not")), len(words) - 1)]
+    if auxiliary in BE:
+        return not (is_capitalised(last) and is_capitalised(following) and end + 1 < len(words) and words[end + 1] in DETERMINERS) and not (following.isdigit() and words[end + 1 : end + 2] and words[end + 1] in DETERMINERS)
+    wanted = "VBN" if auxiliary in HAVE else "VB"
+    return verb in ("be", "been", "have", "had", "do") or wanted in lexicon.verb_forms(verb)
+
+
+def with_choice(question: str, choice: str) -> str:
+    """A choice as a sentence: "Who is tallest?" with "Ann" gives "Ann is tallest"."""
+    asked, chosen = split_prose(question), split_prose(choice)
+    asked = asked[_main_clause(asked) :]
+    if verbs.is_clause(chosen) or not is_open(question):
+        return choice
+    start = next((i for i in range(1, len(asked)) if asked[i] in AUXILIARIES), None)
+    if asked[0].lower() in ("who", "what") and len(asked) > 1 and verbs.can_be_finite(asked[1]):
+        start = 1
+    start = start or verbs.predicate_start(("the", *asked[1:]))
+    if start is None:
+        return choice
+    said, name = asked[start:], choice.strip().rstrip(".")
+    inverted = said[0] in AUXILIARIES - BE and said[1:2] != () and (is_capitalised(said[1]) or said[1] in DETERMINERS | _PRONOUNS) and said[0] not in HAVE
+    if inverted or asked[0].lower() in ("where", "when", "how"):
+        place = "in " * (asked[0].lower() in ("where", "when") and chosen[0] not in PREPOSITIONS)
+        counted = asked[2:start] if asked[1] == "many" and len(chosen) == 1 else ()
+        return f"{join(said)} {place}{join((name, *counted))}?"
+    return f"{name} {join(said)}."
