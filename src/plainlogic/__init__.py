@@ -5,6 +5,10 @@ from typing import Any
 
 # Names load on first use, so that neither half pays for the other's libraries.
 _HOMES = {
+    "Answer": "reasoning.answer",
+    "Question": "reasoning.question",
+    "Reasoner": "reasoning.reasoner",
+    "Sentence": "reasoning.premises",
     "InputError": "errors",
     "ModelError": "errors",
     "LogicClassifier": "learning.scorecards",
