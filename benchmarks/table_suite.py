@@ -1,6 +1,7 @@
 """Accuracy, AUC and log loss of scorecards and their peers on eleven tables."""
 
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,13 @@ from table_peers import PEERS
 import plainlogic
 
 OURS = {
-    "plainlogic 32": lambda: plainlogic.LogicClassifier(),
-    "plainlogic 12": lambda: plainlogic.LogicClassifier(max_conditions=12),
+    "plainlogic 32": plainlogic.LogicClassifier,
+    "plainlogic 12": partial(plainlogic.LogicClassifier, 12),
+}
+ABLATION = {
+    f"{method} {size}": partial(plainlogic.LogicClassifier, size, method=method)
+    for size in (32, 12)
+    for method in ("random wiring", "learned wiring", "refinement")
 }
 
 
@@ -49,14 +55,16 @@ def measure_peer(name: str, folder: Path, table: str) -> dict[str, float]:
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--models", nargs="+", default=[*OURS, *PEERS], choices=[*OURS, *PEERS])
+    ours = OURS | ABLATION
+    parser.add_argument("--models", nargs="+", default=[*OURS, *PEERS], choices=[*ours, *PEERS])
+    parser.add_argument("--ablation", dest="models", action="store_const", const=list(ABLATION))
     parser.add_argument("--cache", help="a folder that keeps the peers' results between runs")
     args = parser.parse_args()
     peer = Memory(args.cache, verbose=0).cache(measure_peer)
     results = pd.DataFrame(
         {
-            (name, table): measure(OURS[name], args.data, table)
-            if name in OURS
+            (name, table): measure(ours[name], args.data, table)
+            if name in ours
             else peer(name, args.data, table)
             for name in args.models
             for table in SUITE

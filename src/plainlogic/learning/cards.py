@@ -48,6 +48,15 @@ class Problem:
         )
         return Card(self, rules, weights, loss + self.gate_costs(rules))
 
+    def refit(self, card: "Card") -> "Card":
+        """Another problem's rules with this one's best weights, unless those are not monotone."""
+        fitted = self.fit(card.rules, card.weights)
+        if all(map(self.allows, card.rules, fitted.weights[0, 1:])):
+            return fitted
+        kept = Card(self, card.rules, card.weights, np.inf)
+        penalty = self.ridge / 2 * (card.weights[:, 1:] ** 2).sum() + self.gate_costs(card.rules)
+        return replace(kept, loss=self.sample.loss.total(kept.scores, kept.sums) + penalty)
+
     def gate_costs(self, rules: tuple[Formula, ...]) -> float:
         return self.gate_cost * sum(len(leaves(rule)) - 1 for rule in rules)
 
@@ -169,19 +178,43 @@ class Card:
         shift = overlap @ self.covariance
         own = np.maximum(overlap[..., 0] - (shift * overlap).sum(axis=2), 0) + self.problem.ridge
         weight = slope / own
-        added = (slope * weight).sum(axis=0)
+        # A long step leaves the range where the curvature holds, and gains less than it says.
+        reach = np.abs(weight) * (not self.problem.sample.loss.squared) + 1e-3
+        damping = 2 * ((1 + reach) * np.log1p(reach) - reach) / reach**2
         others = self.weights[:, None] - shift * weight[..., None]
-        variance = (
-            np.diagonal(self.covariance, axis1=1, axis2=2)[:, None] + shift**2 / own[..., None]
-        )
-        dropped = (others**2 / variance).sum(axis=0)
-        dropped[:, 0] = 0
-        return (added[:, None] - dropped) / 2, weight[0]
+        variances = self._variances[:, None] + shift**2 / own[..., None]
+        dropped = (others**2 / variances).sum(axis=0)[:, 1:] / 2
+        lost = np.minimum(dropped / (self._newton_costs + 1e-9), 1)
+        dropped *= 1 + (self._underestimates - 1) * lost
+        added = (slope * weight).sum(axis=0) / 2
+        damped = (slope * weight * damping).sum(axis=0) / 2
+        return np.column_stack(
+            [damped, added[:, None] - dropped - (added - damped)[:, None] * lost]
+        ), weight[0]
+
+    @cached_property
+    def _variances(self) -> Floats:
+        return np.diagonal(self.covariance, axis1=1, axis2=2)
+
+    @cached_property
+    def _newton_costs(self) -> Floats:
+        return np.asarray((self.weights**2 / self._variances).sum(axis=0)[1:] / 2)
+
+    @cached_property
+    def _underestimates(self) -> Floats:
+        """How far Newton understates each rule's worth, judged with the other weights fixed."""
+        rules, patterns = np.nonzero(self.design.T[1:])
+        weights, loss = self.weights[:, 1 + rules], self.problem.sample.loss
+        scores, mass = self.scores[:, patterns], self.sums[0, patterns]
+        bend = loss.potential(scores - weights) - loss.potential(self.scores)[patterns]
+        bend += (weights * self.expected[:, patterns]).sum(axis=0)
+        newton = (weights**2 * self.curvature[:, patterns]).sum(axis=0) / 2
+        exact, rough = (np.bincount(rules, mass * x, len(self.rules)) for x in (bend, newton))
+        return np.clip(np.sqrt(np.maximum(exact, 0) / (rough + 1e-9)), 1, 10)
 
     def removal_costs(self) -> Floats:
-        """Newton's estimate of what it costs to remove each rule."""
-        variances = np.diagonal(self.covariance, axis1=1, axis2=2)
-        return np.asarray((self.weights**2 / variances).sum(axis=0)[1:] / 2)
+        """An estimate of what it costs to remove each rule."""
+        return self._newton_costs * self._underestimates
 
     def changed(self, index: int | None, rule: Formula | None) -> "Card | None":
         """The refitted card without the rule at ``index`` and with ``rule``, if that is allowed."""

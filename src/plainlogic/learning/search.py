@@ -19,7 +19,7 @@ _MAX_FAILURES = 3
 _REMEMBERED = 24
 _PROPOSAL_PERIOD = 4
 # Growing past a size and shrinking again often finds a better card of that size.
-_OVERSHOOT = 2
+_OVERSHOOT, _UNDERSHOOT = 2, 4
 
 #: The place of a rule to remove, and a rule to add. Either may be None.
 Change = tuple[int | None, Formula | None]
@@ -71,7 +71,7 @@ class Search:
         self.card = problem.empty_card()
         self.cards = {0: self.card.light()}
         self.remembered: list[Formula] = []
-        self.steps = 0
+        self.steps = self.floor = 0
         self.failures = 0 if problem.sample.binnings else _MAX_FAILURES
         # Rules whose estimate promised a gain that the present card did not get.
         self.failed: set[Formula] = set()
@@ -87,6 +87,14 @@ class Search:
                 self.failures += 1
         within = (card for card in self.cards.values() if card.size <= size)
         return min(within, key=lambda card: card.loss).light()
+
+    def improve(self, other: Card, size: int) -> Card:
+        """Search around a card from another fit, a few conditions either side of ``size``."""
+        self.card = self.problem.refit(other)
+        self.cards = {self.card.size: self.card.light()}
+        self.floor = max(min(self.card.size, size) - _UNDERSHOOT, 0)
+        self.failures, self.failed = 0, set()
+        return self.advance(size)
 
     def _options(self) -> _Options:
         card, problem = self.card, self.problem
@@ -119,6 +127,7 @@ class Search:
         records = np.full(card.size + 1, np.inf)
         for size, other in self.cards.items():
             records[size:] = np.minimum(records[size:], other.loss - _MIN_GAIN)
+        records[: self.floor] = -np.inf
         changes: list[Change] = []
         if card.rules:
             margins = records[card.size - np.array(card.sizes)] - card.loss - card.removal_costs()
@@ -138,7 +147,7 @@ class Search:
         """The larger card that gains most for each condition that it adds."""
         card = self.card
         changes = options.best(np.where(options.growth > 0, options.rates, -1))
-        changes += options.edited(card, longer=True)[:1]
+        changes += options.best(options.rates[:, :1])[:1] + options.edited(card, longer=True)[:1]
         trials = [card.changed(*change) for change in dict.fromkeys(changes)]
         better = [trial for trial in trials if trial and trial.loss < card.loss - _MIN_GAIN]
         self.failed.update(rule for _, rule in changes)

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from plainlogic.circuits.formulas import Formula
 from plainlogic.circuits.model import Size
 from plainlogic.learning.cards import Card, Problem
 from plainlogic.learning.proposals import propose
@@ -25,6 +24,7 @@ _STRETCHES = 2 ** np.linspace(-1.5, 1.5, 31)
 # Each condition must earn this much validation log-likelihood, and the first one more.
 _PRICE, _FIRST_PRICE = 0.1, 1.0
 _PATIENCE = 10
+_FIRST_LOOK = 32
 # On a table of pure noise, the log-likelihood that one digit less in a threshold is worth.
 _ROUNDING_PRICE = 3.0
 # The gate cost and the ridge on such a table, and the noise that a first look assumes.
@@ -48,8 +48,8 @@ class _Verdict:
     #: The share of the base's validation loss that the best size leaves.
     noise: float
     sizes: tuple[Size, ...]
-    #: The rules of the folds' cards.
-    rules: tuple[Formula, ...] = ()
+    #: Each fold's card of that size.
+    cards: tuple[Card, ...] = ()
 
 
 def choose_card(sample: Sample, limit: int, method: Method, rng: np.random.Generator) -> Choice:
@@ -57,17 +57,19 @@ def choose_card(sample: Sample, limit: int, method: Method, rng: np.random.Gener
     part = sample.thinned(_SEARCH_ROWS * 2 // max(2, len(sample.targets)))
     folds = [fold for fold in part.held_out if 0 < fold.sum() < len(fold)]
     folds = folds[: -(-_VALIDATION_ROWS * len(part.held_out) // len(part.bins))]
-    verdict = _validate(part, folds[:2], _ASSUMED_NOISE, limit, method, rng)
+    verdict = _validate(
+        part, folds[:2], _ASSUMED_NOISE, limit, method, rng, max(limit, _FIRST_LOOK)
+    )
     noise = verdict.noise
     if len(folds) > 2:
-        verdict = _validate(part, folds, noise, limit, method, rng)
+        verdict = _validate(part, folds, noise, limit, method, rng, limit)
     search = _start(part, part.weights, noise, method, rng)
-    search.proposals += verdict.rules
-    found = tidy(search.advance(verdict.size), _ROUNDING_PRICE * noise)
-    problem = Problem(sample, sample.weights, search.problem.ridge)
-    card = problem.fit(found.rules, found.weights)
-    if not all(map(problem.allows, card.rules, card.weights[0, 1:])):
-        card = Card(problem, found.rules, found.weights, np.inf)
+    search.proposals += [rule for card in verdict.cards for rule in card.rules]
+    found = [search.advance(verdict.size)]
+    if verdict.size:
+        found += [search.improve(card, verdict.size) for card in verdict.cards]
+    best = tidy(min(found, key=lambda card: card.loss), _ROUNDING_PRICE * noise)
+    card = Problem(sample, sample.weights, search.problem.ridge).refit(best)
     return Choice(card, verdict.stretch, verdict.sizes)
 
 
@@ -90,8 +92,12 @@ def _validate(
     limit: int,
     method: Method,
     rng: np.random.Generator,
+    horizon: int,
 ) -> _Verdict:
-    """Grow a card on each fold in step, until more conditions stop helping."""
+    """Grow a card on each fold in step, until more conditions stop helping.
+
+    The size is chosen within ``limit``, but the noise is judged on cards of up to ``horizon``.
+    """
     if not folds:
         return _Verdict(0, 1.0, 1.0, ())
     searches = [_start(sample, sample.weights * (1 - fold), noise, method, rng) for fold in folds]
@@ -99,8 +105,8 @@ def _validate(
     mass = sum(values[0].sum() for values in held_out)
     bases = [search.card.weights for search in searches]
     sizes: list[Size] = []
-    stretches, best, least = [], 0, np.inf
-    for size in range(limit + 1):
+    stretches, priced, by_size = [], [], []
+    for size in range(horizon + 1):
         cards = [search.advance(size) for search in searches]
         losses, right = sum(map(_assess, cards, bases, held_out), np.zeros((2, len(_STRETCHES))))
         # Of factors that do equally well, take the one nearest to 1.
@@ -110,14 +116,14 @@ def _validate(
         sizes.append(Size(size, max(float(losses[pick] / mass), 0.0), accuracy))
         # Squared error becomes a log-likelihood once the variance is fitted too.
         fit = mass / 2 * np.log(sizes[-1].loss + 1e-5) if sample.loss.squared else losses[pick]
-        priced = fit + _PRICE * size + _FIRST_PRICE * (size > 0)
-        if priced < least:
-            best, least = size, priced
+        priced.append(fit + _PRICE * size + _FIRST_PRICE * (size > 0))
+        by_size.append(tuple(card.light() for card in cards))
+        best = int(np.argmin(priced))
         if size >= best + max(_PATIENCE, best // 2):
             break
     noise = min(1.0, sizes[best].loss / (sizes[0].loss + 1e-12))
-    rules = tuple(rule for search in searches for rule in search.advance(best).rules)
-    return _Verdict(best, stretches[best], noise, tuple(sizes), rules)
+    best = int(np.argmin(priced[: limit + 1]))
+    return _Verdict(best, stretches[best], noise, tuple(sizes[: limit + 1]), by_size[best])
 
 
 def _assess(card: Card, base: Floats, values: Floats) -> Floats:

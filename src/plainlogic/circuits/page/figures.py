@@ -33,7 +33,8 @@ def diagram(model: Model) -> str:
     def box(x: float, y: float, width: float, wire: int, text: str, kind: str) -> None:
         boxes.append(
             f'<g class="{kind}" data-wire="{wire}"><rect x="{x - width / 2:.0f}" y="{y - 11:.0f}" '
-            f'width="{width:.0f}" height="22"/><text x="{x:.0f}" y="{y:.0f}">{escape(text)}</text></g>'
+            f'width="{width:.0f}" height="22"/>'
+            f'<text x="{x:.0f}" y="{y:.0f}">{escape(text)}</text></g>'
         )
 
     def draw(formula: Formula) -> tuple[float, float, int]:
