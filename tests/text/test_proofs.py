@@ -15,8 +15,8 @@ from plainlogic.logic.statements import (
     And,
     Atom,
     Comparison,
+    Count,
     Every,
-    Exactly,
     If,
     Iff,
     Measure,
@@ -56,8 +56,8 @@ def holds(statement, world, bound=None):
             return all(map(value, parts))
         case Or(parts):
             return any(map(value, parts))
-        case Exactly(number, parts):
-            return sum(map(value, parts)) == number
+        case Count(least, most, parts):
+            return least <= sum(map(value, parts)) <= most
         case If(condition, result):
             return not value(condition) or value(result)
         case Iff(left, right):
@@ -80,7 +80,7 @@ def compounds(leaves):
             st.builds(Not, inner),
             st.builds(And, several),
             st.builds(Or, several),
-            st.builds(Exactly, st.integers(1, 2), several),
+            st.builds(Count, st.integers(0, 1), st.integers(1, 2), several),
             st.builds(If, inner, inner),
             st.builds(Iff, inner, inner),
         )

@@ -14,8 +14,8 @@ from plainlogic.logic.statements import (
     And,
     Atom,
     Comparison,
+    Count,
     Every,
-    Exactly,
     If,
     Iff,
     Measure,
@@ -163,12 +163,12 @@ class _Writer:
             case Comparison(left, ">", Measure() as right):
                 higher, lower = self.measure(left), self.measure(right)
                 return [[f"reaches({higher},Rank)", f"not reaches({lower},Rank)"]]
-            case Exactly(number, parts):
+            case Count(least, most, parts):
                 counted = (
                     f"{index} : {', '.join(self.literals(part, True)) or '#true'}"
                     for index, part in enumerate(parts)
                 )
-                return [[f"#count {{ {'; '.join(counted)} }} = {number}"]]
+                return [[f"{least} <= #count {{ {'; '.join(counted)} }} <= {most}"]]
             case Some(variable, part, at_least) if at_least != 1:
                 body = ", ".join([*_things([variable]), *self.literals(part, True)])
                 return [[f"#count {{ {_term(variable)} : {body} }} >= {at_least}"]]

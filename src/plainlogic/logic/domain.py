@@ -14,8 +14,8 @@ from math import ceil, floor
 from plainlogic.logic.statements import (
     Atom,
     Comparison,
+    Count,
     Every,
-    Exactly,
     If,
     Iff,
     Measure,
@@ -41,7 +41,7 @@ def witnesses(
         case If(condition, result):
             yield from witnesses(condition, not holds, every)
             yield from witnesses(result, holds, every)
-        case Iff() | Exactly():
+        case Iff() | Count():
             for part in children(statement):
                 yield from witnesses(part, True, every)
                 yield from witnesses(part, False, every)

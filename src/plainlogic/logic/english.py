@@ -5,8 +5,8 @@ from plainlogic.logic.statements import (
     Atom,
     Clause,
     Comparison,
+    Count,
     Every,
-    Exactly,
     If,
     Iff,
     Measure,
@@ -54,10 +54,12 @@ def phrase(statement: Statement) -> str:
             return " and ".join(map(_grouped, parts)) or "anything holds"
         case Or(parts):
             return " or ".join(map(_grouped, parts)) or "nothing holds"
-        case Exactly(1, (first, second)):
+        case Count(1, 1, (first, second)):
             return f"either {_grouped(first)} or {_grouped(second)}, but not both"
-        case Exactly(number, parts):
-            return f"of the following, exactly {number}: " + "; ".join(map(_grouped, parts))
+        case Count():
+            return f"{how_many(statement)} of these hold: " + "; ".join(
+                map(_grouped, statement.parts)
+            )
         case If(condition, result):
             before = _grouped(condition) if isinstance(condition, If | Iff) else phrase(condition)
             return f"if {before}, then {phrase(result)}"
@@ -68,6 +70,12 @@ def phrase(statement: Statement) -> str:
         case Some(variable, part, at_least):
             amount = "some" if at_least == 1 else f"at least {at_least}"
             return f"for {amount} {variable}, {phrase(part)}"
+
+
+def how_many(count: Count) -> str:
+    if count.least == count.most:
+        return f"exactly {count.least}"
+    return f"at most {count.most}" if count.least == 0 else f"at least {count.least}"
 
 
 def _grouped(statement: Statement) -> str:

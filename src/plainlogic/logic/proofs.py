@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from plainlogic.logic.domain import Domain, is_decidable
 from plainlogic.logic.outcome import Outcome, Solution, Step, Verdict
-from plainlogic.logic.statements import Atom, Exactly, If, Iff, Not, Statement, atoms, children, negated
+from plainlogic.logic.statements import (
+    Atom,
+    Count,
+    If,
+    Iff,
+    Not,
+    Statement,
+    atoms,
+    children,
+    negated,
+)
 from plainlogic.logic.worlds import Worlds
 
 _MOST_EACH_WAY = 3
@@ -109,5 +119,5 @@ def _triggers(statement: Statement, holds: bool) -> Iterator[tuple[str, bool]]:
     for place, part in enumerate(children(statement)):
         flips = isinstance(statement, Not) or (isinstance(statement, If) and place == 0)
         yield from _triggers(part, holds != flips)
-        if isinstance(statement, Iff | Exactly):
+        if isinstance(statement, Iff | Count):
             yield from _triggers(part, not holds)

@@ -82,10 +82,11 @@ class Or:
 
 
 @dataclass(frozen=True)
-class Exactly:
-    """Exactly ``number`` of the parts hold. With 1, this is either/or."""
+class Count:
+    """From ``least`` to ``most`` of the parts hold. From 1 to 1 is either/or."""
 
-    number: int
+    least: int
+    most: int
     parts: tuple["Statement", ...]
 
 
@@ -115,7 +116,7 @@ class Some:
 
 
 Statement: TypeAlias = (
-    Clause | Atom | Comparison | Same | Not | And | Or | Exactly | If | Iff | Every | Some
+    Clause | Atom | Comparison | Same | Not | And | Or | Count | If | Iff | Every | Some
 )
 
 
@@ -137,7 +138,7 @@ def children(statement: Statement) -> tuple[Statement, ...]:
     match statement:
         case Not(part) | Every(_, part) | Some(_, part):
             return (part,)
-        case And(parts) | Or(parts) | Exactly(_, parts):
+        case And(parts) | Or(parts) | Count(parts=parts):
             return parts
         case If(first, second) | Iff(first, second):
             return first, second
@@ -170,7 +171,7 @@ def rewrite(statement: Statement, leaf: Callable[[Statement], Statement]) -> Sta
             return replace(statement, part=rewrite(part, leaf))
         case And(parts):
             return all_of(*(rewrite(part, leaf) for part in parts))
-        case Or(parts) | Exactly(_, parts):
+        case Or(parts) | Count(parts=parts):
             return replace(statement, parts=tuple(rewrite(part, leaf) for part in parts))
         case If(first, second) | Iff(first, second):
             return type(statement)(rewrite(first, leaf), rewrite(second, leaf))

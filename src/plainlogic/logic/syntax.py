@@ -3,21 +3,24 @@
     statement := IF part [UNLESS part] THEN statement
                | (ONLY IF | UNLESS) part THEN statement
                | part [(IF | ONLY IF | EXACTLY WHEN) part] [UNLESS part]
-    part      := unit (AND unit)* | unit (OR unit)* | EITHER unit (OR unit)+ | (SOME | NO) part
+    part      := unit (AND unit)* | unit (OR unit)* | (SOME | NO) part
+               | (EITHER | (AT LEAST | AT MOST | EXACTLY) number OF) unit (OR unit)+
     unit      := clause | NOT unit | [FOR ALL variable] "(" statement ")"
 
 X, Y and Z are variables. One that SOME, NO or FOR ALL does not bind means "everything".
 """
 
 import re
+from collections.abc import Sequence
 from typing import NoReturn
 
 from plainlogic.errors import InputError
+from plainlogic.logic.english import how_many
 from plainlogic.logic.statements import (
     And,
     Clause,
+    Count,
     Every,
-    Exactly,
     If,
     Iff,
     Not,
@@ -31,9 +34,10 @@ from plainlogic.logic.statements import (
 )
 
 VARIABLES = ("X", "Y", "Z")
+COUNTS = ("AT LEAST", "AT MOST", "EXACTLY")
 KEYWORDS = (
     *("ONLY IF", "EXACTLY WHEN", "FOR ALL", "IF", "THEN", "UNLESS"),
-    *("AND", "OR", "EITHER", "NOT", "SOME", "NO"),
+    *("AND", "OR", "EITHER", "NOT", "SOME", "NO", *COUNTS, "OF"),
 )
 MAX_DEPTH = 30
 
@@ -61,6 +65,12 @@ def written_variables(statement: Statement) -> list[Variable]:
     found = (variable for part in children(statement) for variable in written_variables(part))
     bound = statement.variable if isinstance(statement, Every | Some) else None
     return [variable for variable in dict.fromkeys(found) if variable != bound]
+
+
+def count(bound: str, number: int, parts: Sequence[Statement]) -> Statement:
+    """AT LEAST, AT MOST or EXACTLY so many of the parts."""
+    least = 0 if bound == "AT MOST" else number
+    return Count(least, len(parts) if bound == "AT LEAST" else number, tuple(parts))
 
 
 def unless(result: Statement, exception: Statement) -> Statement:
@@ -124,19 +134,28 @@ class _Parser:
             self.at += 1
             some = Some(self.variable(), self.part(depth + 1))
             return some if quantifier == "SOME" else Not(some)
-        exclusive = self.take("EITHER")
+        bound, number = ("EXACTLY", 1) if self.take("EITHER") else self.count()
         parts = [self.unit(depth)]
-        joiner = "OR" if exclusive or self.next() == "OR" else "AND"
+        joiner = "OR" if bound or self.next() == "OR" else "AND"
         while self.take(joiner):
             parts.append(self.unit(depth))
         if self.next() in ("AND", "OR"):
             self.fail("brackets that say how AND and OR are grouped")
-        if exclusive:
-            return Exactly(1, tuple(parts)) if len(parts) > 1 else self.fail("OR")
+        if bound:
+            return count(bound, number, parts) if len(parts) > 1 else self.fail("OR")
         return any_of(*parts) if joiner == "OR" else all_of(*parts)
 
+    def count(self) -> tuple[str, int]:
+        if (bound := self.next()) not in COUNTS:
+            return "", 0
+        self.at += 1
+        number = self.next() if re.fullmatch("[0-9]{1,4}", self.next()) else self.fail("a number")
+        self.at += 1
+        self.expect("OF")
+        return bound, int(number)
+
     def unit(self, depth: int) -> Statement:
-        if depth > MAX_DEPTH or self.next() in ("SOME", "NO", "EITHER"):
+        if depth > MAX_DEPTH or self.next() in ("SOME", "NO", "EITHER", *COUNTS):
             return self.part(depth + 1)
         if self.take("NOT"):
             return Not(self.unit(depth + 1))
@@ -159,15 +178,23 @@ class _Parser:
         return Clause(self.text[self.tokens[start].start() : self.tokens[self.at - 1].end()])
 
 
+def _is_denial(part: Statement) -> bool:
+    return isinstance(part, Not) and not isinstance(part.part, Some)
+
+
 def write(statement: Statement, *, brackets: bool = True) -> str:
     """The inverse of `parse`. Without ``brackets``, the grouping is left unsaid."""
 
     def inner(part: Statement, *bare: type) -> str:
         text = whole(part)
-        return text if isinstance(part, (Clause, *bare)) or not brackets else f"({text})"
+        return (
+            text
+            if isinstance(part, (Clause, Every, *bare)) or _is_denial(part) or not brackets
+            else f"({text})"
+        )
 
     def side(part: Statement) -> str:
-        return inner(part, And, Or, Exactly, Not, Some, Every)
+        return inner(part, And, Or, Count, Not, Some)
 
     def whole(part: Statement) -> str:
         match part:
@@ -176,7 +203,9 @@ def write(statement: Statement, *, brackets: bool = True) -> str:
             case Not(Some() as some):
                 return f"NO {whole(some.part)}"
             case Not(denied):
-                return f"NOT {inner(denied)}"
+                return (
+                    f"NOT {denied.text}" if isinstance(denied, Clause) else f"NOT ({whole(denied)})"
+                )
             case Some(_, body):
                 return f"SOME {whole(body)}"
             case Every(variable, body):
@@ -185,8 +214,10 @@ def write(statement: Statement, *, brackets: bool = True) -> str:
                 return " AND ".join(map(inner, parts))
             case Or(parts):
                 return " OR ".join(map(inner, parts))
-            case Exactly(1, parts):
+            case Count(1, 1, parts):
                 return "EITHER " + " OR ".join(map(inner, parts))
+            case Count(parts=parts):
+                return f"{how_many(part).upper()} OF " + " OR ".join(map(inner, parts))
             case If(condition, result):
                 return f"IF {side(condition)} THEN {whole(result)}"
             case Iff(result, Not(exception)):

@@ -1,22 +1,27 @@
 """The answer to a question."""
 
+import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from plainlogic.errors import InputError
 from plainlogic.logic.outcome import Verdict
 from plainlogic.reasoning.premises import Origin
 
 
 @dataclass(frozen=True)
 class Premise:
-    """A sentence, its logic, and that logic said back in English."""
+    """A sentence, its logic, and that logic said back in English.
+
+    ``readings`` lists everything that the sentence may mean, if that is more than one thing.
+    """
 
     number: int
     text: str
     logic: str | None
     english: str | None
     origin: Origin = "user"
-    alternatives: tuple[str, ...] = ()
+    readings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Answer:
     verdict : ``yes``, ``no``, ``unknown``, ``contradictory`` or ``failed``.
     choice : the one choice that follows, if there were choices.
     claims : the logic of what was asked, once for each choice.
+    asked : that logic said back in English.
     program : the whole problem for plain clingo.
     proof : the steps to a yes, a no or a contradiction. No premise that they cite is spare.
     missing : for ``unknown``, questions whose answers would settle it.
@@ -56,6 +62,7 @@ class Answer:
     choice: str | None = None
     choices: tuple[str, ...] = ()
     claims: tuple[str | None, ...] = ()
+    asked: tuple[str, ...] = ()
     premises: tuple[Premise, ...] = ()
     program: str = ""
     proof: tuple[ProofStep, ...] = ()
@@ -66,3 +73,21 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Answer":
+        """Read back the question, claims and premises of a saved answer."""
+        try:
+            saved = json.loads(text)
+            premises = tuple(Premise(**fields) for fields in saved["premises"])
+            lost = tuple(Untranslated(**fields) for fields in saved["untranslated"])
+            choices, claims = tuple(saved["choices"]), tuple(saved["claims"])
+            texts = [*claims, *(t for p in premises for t in (p.text, p.logic, *p.readings))]
+            if not all(isinstance(text, str | None) for text in texts):
+                raise TypeError("logic must be text or null")
+            return cls(
+                saved["id"], saved["question"], saved["verdict"],
+                choices=choices, claims=claims, premises=premises, untranslated=lost,
+            )  # fmt: skip
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"This is not an answer from ask --json: {error!r}") from error

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plainlogic.errors import InputError
 from plainlogic.logic.outcome import Outcome, Verdict
 from plainlogic.reasoning.premises import Problem, Sentence
-from plainlogic.reasoning.translation.questions import is_open, with_choice
+from plainlogic.reasoning.translation.questions import with_choice
 
 _VERDICT_WORDS: dict[str, Verdict] = {
     **dict.fromkeys(("yes", "true"), "yes"),
@@ -20,9 +19,13 @@ _IMPOSSIBLE = re.compile(
     r"|\b(?:could|can) be\b.*\bexcept\b",
     re.IGNORECASE,
 )
-_POSSIBLE = re.compile(r"\b(?:could|can|might|may) be (?:true|the case)\b|\bis possible\b", re.IGNORECASE)
+_POSSIBLE = re.compile(
+    r"\b(?:could|can|might|may) be (?:true|the case)\b|\bis possible\b", re.IGNORECASE
+)
 # Questions about choices that entailment alone does not answer.
-_OTHER = re.compile(r"\b(?:could|can|might) be false\b|\bexcept\b|\b(?:not|cannot)\b", re.IGNORECASE)
+_OTHER = re.compile(
+    r"\b(?:could|can|might) be false\b|\bexcept\b|\b(?:not|cannot)\b", re.IGNORECASE
+)
 
 
 def _as_verdicts(choices: Sequence[str]) -> list[Verdict] | None:
@@ -38,22 +41,26 @@ def is_yes_or_no(choices: Sequence[str]) -> bool:
 def claims(question: str, choices: Sequence[str]) -> tuple[Sentence, ...]:
     if not is_yes_or_no(choices):
         return tuple(Sentence(with_choice(question, _LABEL.sub("", choice))) for choice in choices)
-    if is_open(question):
-        raise InputError(f"Ask a question that yes or no can answer, or give choices: {question}")
     return (Sentence(question),)
 
 
 def choose(problem: Problem, outcomes: Sequence[Outcome]) -> tuple[Outcome, str | None]:
     """The outcome to report, and the choice if exactly one answers the question."""
     if (meant := _as_verdicts(problem.choices)) is not None:
-        picked = [c for c, v in zip(problem.choices, meant, strict=True) if v == outcomes[0].verdict]
+        picked = [
+            c for c, v in zip(problem.choices, meant, strict=True) if v == outcomes[0].verdict
+        ]
         return outcomes[0], picked[0] if len(picked) == 1 else None
     if stopped := next((o for o in outcomes if o.verdict in ("failed", "contradictory")), None):
         return stopped, None
     # A choice that is not a sentence takes the question's own words, "not" included.
     about_truth = problem.claims[0].text == _LABEL.sub("", problem.choices[0])
     wanted = {"yes"}
-    if about_truth and _IMPOSSIBLE.search(problem.question) and "could be false" not in problem.question:
+    if (
+        about_truth
+        and _IMPOSSIBLE.search(problem.question)
+        and "could be false" not in problem.question
+    ):
         wanted = {"no"}
     elif about_truth and _OTHER.search(problem.question):
         return Outcome("failed", reason="Ask which choice must, could or cannot be true."), None
@@ -63,7 +70,9 @@ def choose(problem: Problem, outcomes: Sequence[Outcome]) -> tuple[Outcome, str 
     if len(fitting) != 1:
         missing = (fact for outcome in outcomes for fact in outcome.missing)
         refuted = all(outcome.verdict == "no" for outcome in outcomes) and wanted != {"no"}
-        return _together("no", outcomes) if refuted else Outcome("unknown", missing=tuple(missing)[:6]), None
+        return _together("no", outcomes) if refuted else Outcome(
+            "unknown", missing=tuple(missing)[:6]
+        ), None
     outcome = outcomes[fitting[0]]
     if outcome.verdict == "unknown":
         outcome = _together("yes", [other for other in outcomes if other is not outcome])
@@ -72,4 +81,6 @@ def choose(problem: Problem, outcomes: Sequence[Outcome]) -> tuple[Outcome, str 
 
 def _together(verdict: Verdict, outcomes: Sequence[Outcome]) -> Outcome:
     core = tuple(dict.fromkeys(index for outcome in outcomes for index in outcome.core))
-    return Outcome(verdict, core, tuple(dict.fromkeys(s for outcome in outcomes for s in outcome.steps)))
+    return Outcome(
+        verdict, core, tuple(dict.fromkeys(s for outcome in outcomes for s in outcome.steps))
+    )

@@ -30,7 +30,9 @@ def _read(path: Path, tasks: list[str]) -> dict[str, dict[str, Any]]:
         raise InputError(f"{path} is not a TOML file in UTF-8: {error}") from error
     for task, entry in table.items():
         match entry:
-            case {"examples": list(pairs), **rest} if task in tasks and isinstance(rest.get("instruction", ""), str):
+            case {"examples": list(pairs), **rest} if task in tasks and isinstance(
+                rest.get("instruction", ""), str
+            ):
                 if all(isinstance(p, list) and list(map(type, p)) == [str, str] for p in pairs):
                     continue
         raise InputError(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from plainlogic.logic.statements import Clause, If, Statement, clauses, rewrite
 from plainlogic.logic.syntax import parse, written_variables
 from plainlogic.reasoning.english import verbs
+from plainlogic.reasoning.english.lexicon import can_be_noun
 from plainlogic.reasoning.english.topics import topics
-from plainlogic.reasoning.english.words import is_capitalised, join, split, split_prose
+from plainlogic.reasoning.english.words import DETERMINERS, is_capitalised, join, split, split_prose
 from plainlogic.reasoning.premises import Problem, Sentence
 from plainlogic.reasoning.translation.predicates import denial
 
@@ -61,17 +62,40 @@ def _rule(fact: Sentence, claim: Sentence) -> GeneralRule | None:
 
         return rewrite(statement, leaf)
 
-    if isinstance(known, If) and isinstance(asked, If) and _words(known.condition) == _words(asked.condition):
+    if (
+        isinstance(known, If)
+        and isinstance(asked, If)
+        and _words(known.condition) == _words(asked.condition)
+    ):
         condition, result = known.result, asked.result
     elif not written_variables(known):
         condition, result = generalised(known), generalised(asked)
     else:
         return None
-    if not (set(written_variables(condition)) & set(written_variables(result)) and mention.search(claim.text)):
+    if not (
+        set(written_variables(condition)) & set(written_variables(result))
+        and mention.search(claim.text)
+    ):
+        return None
+    if any(map(_splits_a_phrase, clauses(result))):
         return None
     someone = "Someone" if all(map(is_capitalised, words[:start])) and start > 1 else "Something"
     case = f"{someone} {join(verbs.in_singular(words[start:]))}."
     return GeneralRule(condition, result, case, mention.sub("that one", claim.text))
+
+
+def _splits_a_phrase(clause: Clause) -> bool:
+    """Whether the variable took the place of only part of a noun phrase, as in "a Z candy"."""
+    words = ("", *split(clause.text), "")
+    return any(
+        word == "Z"
+        and (
+            words[at - 1] in DETERMINERS
+            or is_capitalised(words[at - 1] or ".")
+            or (at > 1 and can_be_noun(words[at + 1]))
+        )
+        for at, word in enumerate(words)
+    )
 
 
 def _words(statement: Statement) -> set[str]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from plainlogic.errors import InputError
 from plainlogic.logic.syntax import parse
-from plainlogic.reasoning.answer import Answer
-from plainlogic.reasoning.choices import claims
+from plainlogic.reasoning.answer import Answer, Premise
+from plainlogic.reasoning.choices import claims, is_yes_or_no
 from plainlogic.reasoning.english.sentences import split_sentences
 from plainlogic.reasoning.english.words import normalise
 from plainlogic.reasoning.premises import Problem, Sentence
-from plainlogic.reasoning.translation.questions import unframed
+from plainlogic.reasoning.translation.questions import is_open, unframed
 
 MAX_CHARACTERS = 200_000
 MAX_CHOICES = 50
@@ -30,33 +30,59 @@ class Question:
         for name in ("question", "context", "rules"):
             if not isinstance(value := getattr(self, name), str):
                 raise InputError(f"The {name} must be text, got {type(value).__name__}.")
-        if not isinstance(self.choices, list | tuple) or not all(isinstance(c, str) for c in self.choices):
+        if not isinstance(self.choices, list | tuple) or not all(
+            isinstance(c, str) for c in self.choices
+        ):
             raise InputError("The choices must be a list of texts.")
+        if isinstance(self.id, bool) or not isinstance(self.id, str | int | None):
+            raise InputError("The id must be text or a whole number.")
         if not all(any(map(str.isalnum, text)) for text in (self.question, *self.choices)):
             raise InputError("The question or one of its choices is empty.")
         size = sum(map(len, (self.question, self.context, self.rules, *self.choices)))
         if size > MAX_CHARACTERS:
-            raise InputError(f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,}.")
+            raise InputError(
+                f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,}."
+            )
         if len(self.choices) > MAX_CHOICES:
-            raise InputError(f"There are {len(self.choices)} choices, and the limit is {MAX_CHOICES}.")
+            raise InputError(
+                f"There are {len(self.choices)} choices, and the limit is {MAX_CHOICES}."
+            )
+
+        if is_yes_or_no(self.choices) and is_open(self._sentences()[-1]):
+            raise InputError(f"Ask what yes or no can answer, or give choices: {self.question}")
+
+    def _sentences(self) -> list[str]:
+        *stated, asked = split_sentences(unframed(normalise(self.question))) or [self.question]
+        return [*stated, unframed(asked)]
 
     def problem(self) -> Problem:
         # Sentences before the question itself are part of the case.
-        *stated, asked = split_sentences(unframed(normalise(self.question))) or [self.question]
+        *stated, asked = self._sentences()
         sentences = [*split_sentences(self.rules), *split_sentences(self.context), *stated]
         asks = claims(asked, [normalise(choice) for choice in self.choices])
-        return Problem(self.question, asks, tuple(map(Sentence, sentences)), tuple(self.choices), self.id)
+        return Problem(
+            self.question, asks, tuple(map(Sentence, sentences)), tuple(self.choices), self.id
+        )
+
+
+def _still_open(premise: Premise) -> tuple[str, ...]:
+    """The other readings of a premise, unless its logic is no longer the model's pick of them."""
+    return tuple(premise.readings[1:]) if [premise.logic] == list(premise.readings[:1]) else ()
 
 
 def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
     """The problem behind an answer, with new logic for some of its sentences."""
     reasons = {lost.text: lost.reason for lost in answer.untranslated}
     sentences = {
-        p.number: Sentence(p.text, p.logic, p.origin, p.alternatives, reasons.get(p.text, ""))
+        p.number: Sentence(
+            p.text, p.logic, p.origin, _still_open(p), reasons.get(p.text, "its logic was removed")
+        )
         for p in answer.premises
         if p.origin != "assumed"
     }
     problem = Question(answer.question, choices=answer.choices, id=answer.id).problem()
+    if len(answer.claims) != len(problem.claims):
+        raise InputError(f"Expected {len(problem.claims)} claims, got {len(answer.claims)}.")
     asks = [
         replace(claim, logic=logic, problem=reasons.get(claim.text, ""))
         for claim, logic in zip(problem.claims, answer.claims, strict=True)
@@ -67,7 +93,9 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
         if number == 0 and logic and len(asks) == 1:
             asks[0] = replace(asks[0], logic=logic)
         elif number not in sentences:
-            raise InputError(f"There is no premise {number} to correct. They run from 1 to {len(sentences)}.")
+            raise InputError(
+                f"There is no premise {number} to correct. They run from 1 to {len(sentences)}."
+            )
         elif logic is None:
             del sentences[number]
         else:

@@ -1,10 +1,9 @@
 """The three stages, put together."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from plainlogic.errors import InputError
 from plainlogic.language.cache import CachedModel, default_folder
 from plainlogic.language.local import LocalModel
 from plainlogic.language.model import DEFAULT_MODEL, LanguageModel
@@ -52,7 +51,9 @@ class Reasoner:
         self.premises = premises or ModelKnowledge(knower, self.translator, examples=examples)
         self.solver = solver or ClingoSolver()
 
-    def ask(self, question: str, *, context: str = "", rules: str = "", choices: Sequence[str] = ()) -> Answer:
+    def ask(
+        self, question: str, *, context: str = "", rules: str = "", choices: Sequence[str] = ()
+    ) -> Answer:
         """Answer from the ``context`` and ``rules``, or without them from the model's knowledge."""
         return self.ask_many([Question(question, context, rules, choices)])[0]
 
@@ -61,7 +62,9 @@ class Reasoner:
         problems = self.translator.translate([question.problem() for question in questions])
         bare = [at for at, problem in enumerate(problems) if not problem.premises]
         supplied = self.premises.premises([problems[at] for at in bare])
-        informed = [replace(problems[at], premises=tuple(s)) for at, s in zip(bare, supplied, strict=True)]
+        informed = [
+            replace(problems[at], premises=tuple(s)) for at, s in zip(bare, supplied, strict=True)
+        ]
         for at, problem in zip(bare, self.translator.translate(informed), strict=True):
             problems[at] = problem
         return [conclude(problem, self.solver) for problem in problems]

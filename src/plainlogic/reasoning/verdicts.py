@@ -60,7 +60,14 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
     )
     said = dict(zip(numbers, map(english.sentence, theory.premises), strict=True))
     premises = [
-        Premise(number, s.text, s.logic, said.get(number), s.origin, s.alternatives)
+        Premise(
+            number,
+            s.text,
+            s.logic,
+            said.get(number),
+            s.origin,
+            (s.logic, *s.alternatives) if s.logic and s.alternatives else (),
+        )
         for number, s in enumerate(problem.premises, 1)
     ]
     lost = [s for s in (*problem.claims, *problem.premises) if not s.logic]
@@ -70,6 +77,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         "failed",
         choices=problem.choices,
         claims=tuple(claim.logic for claim in problem.claims),
+        asked=tuple(map(english.sentence, theory.claims)),
         premises=tuple(premises),
         untranslated=tuple(Untranslated(s.text, s.problem) for s in lost),
     )
@@ -79,7 +87,9 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
     solution = solver.solve(theory.given, theory.claims)
     if solution.outcomes[0].verdict == "unknown" and (granted := theory.with_presupposition()):
         second = solver.solve(granted.given, granted.claims)
-        theory, solution = (granted, second) if second.outcomes[0].verdict == "no" else (theory, solution)
+        theory, solution = (
+            (granted, second) if second.outcomes[0].verdict == "no" else (theory, solution)
+        )
     outcome, choice = choose(problem, solution.outcomes)
     answer = replace(answer, program=solution.program)
     if blocking := _bearing_on(lost, problem, outcome):
@@ -88,7 +98,9 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
     cited = {index: premises[number - 1] for index, number in enumerate(numbers)}
     for index in sorted(set(outcome.core) - set(cited)):
         note, assumption = theory.assumptions[index - len(numbers)]
-        cited[index] = Premise(len(premises) + 1, note, None, english.sentence(assumption), "assumed")
+        cited[index] = Premise(
+            len(premises) + 1, note, None, english.sentence(assumption), "assumed"
+        )
         premises.append(cited[index])
     missing = [*map(english.question, outcome.missing), *_left_for_a_person(problem, outcome)]
     return replace(

@@ -15,7 +15,7 @@ from plainlogic.language.grammar import sequence, to_lark
 from plainlogic.language.local.memory import Memory
 from plainlogic.language.model import Prompt, Reply, Request
 
-_BATCH = 24
+_BATCH = 32
 _PROMPTS_KEPT = 4
 # A step has a fixed cost, so a small batch has room to check guessed tokens almost free.
 _GUESSES_PER_STEP = 40
@@ -122,7 +122,9 @@ class Decoder:
         scores = memory.read(tokens, positions, owners, wanted).numpy()
         for line, guesses, row, end in plans:
             right = 0
-            while [line.extend(scores[row + right])] == guesses[right : right + 1] and not line.done:
+            while [line.extend(scores[row + right])] == guesses[
+                right : right + 1
+            ] and not line.done:
                 right += 1
             memory.discard(end - len(guesses) + right, end)
             line.read = len(line.asked) + len(line.written) - 1

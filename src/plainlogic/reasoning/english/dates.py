@@ -9,7 +9,9 @@ from plainlogic.errors import InputError
 from plainlogic.reasoning.english.numbers import ordinal
 from plainlogic.reasoning.english.words import Words, word_set
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
 _MONTHS = {
     spelling: number
     for number, name in enumerate(_MONTH_NAMES.split(), start=1)
@@ -26,7 +28,12 @@ def time_at(words: Words, at: int) -> Span | None:
     """The time that starts at a position. A date that can be read two ways is an error."""
     padded = (*words, "", "", "", "", "", "")
     try:
-        return _numeric_date(padded, at) or _date(padded, at) or _years(padded, at) or _clock(padded, at)
+        return (
+            _numeric_date(padded, at)
+            or _date(padded, at)
+            or _years(padded, at)
+            or _clock(padded, at)
+        )
     except InputError:
         raise
     except ValueError as error:
@@ -103,7 +110,11 @@ def _era(word: str) -> int:
 
 
 def _is_year(words: Words, at: int) -> bool:
-    counted = words[at + 1].islower() and words[at + 1].endswith("s") and words[at + 1] not in ("as", "was", "is")
+    counted = (
+        words[at + 1].islower()
+        and words[at + 1].endswith("s")
+        and words[at + 1] not in ("as", "was", "is")
+    )
     before = words[at - 3] if words[at - 1] == "and" else words[at - 1]
     if before == "than":
         before = "after" if words[at - 2] in ("earlier", "later") else ""

@@ -63,7 +63,8 @@ def singular(word: str) -> str:
     if word.lower() == "people":
         return "person"
     if is_known(word):
-        lemma = _lemmas(word).get("NOUN", (word,))[0]
+        lemma, *others = _lemmas(word).get("NOUN", (word,))
+        lemma = lemma[:-1] if lemma[:-1] in others else lemma
         return word if lemma == word.lower() else word[0] + lemma[1:]
     if word.endswith("ies"):
         return word[:-3] + "y"
@@ -115,6 +116,6 @@ def root(word: str) -> str:
     word = word.casefold()
     if is_known(word) and "VERB" not in _lemmas(word):
         word = singular(word)
-    if word.isalpha() and (is_known(word) and "VERB" in _lemmas(word) or word.endswith("ed")):
+    if word.isalpha() and ((is_known(word) and "VERB" in _lemmas(word)) or word.endswith("ed")):
         word = base_verb(word)
     return stem(word)

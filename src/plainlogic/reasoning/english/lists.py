@@ -56,8 +56,13 @@ def roster(words: Words) -> Roster | None:
             start = 1 + (lead[1:2] == ("only",))
         else:
             continue
-        end = next((i + 1 for i in range(start, content_end(lead, start)) if lexicon.is_plural(lead[i])), None)
+        end = next(
+            (i + 1 for i in range(start, content_end(lead, start)) if lexicon.is_plural(lead[i])),
+            None,
+        )
         if end:
-            setting = {w for w in (*lead[:start], *lead[end:], *words[stop:]) if cardinal(w) is None}
+            setting = {
+                w for w in (*lead[:start], *lead[end:], *words[stop:]) if cardinal(w) is None
+            }
             return Roster(lead[start:end], members, setting <= _NO_SETTING)
     return None

@@ -39,7 +39,11 @@ def ordinal(word: str) -> int | None:
 def number_at(words: Words, at: int) -> tuple[Fraction, int] | None:
     """The number that starts at a position, and where it ends."""
     start, total = at, Fraction(0)
-    share = Fraction(1, 2) if words[at] == "half" and words[at + 1 : at + 2] in (("a",), ("an",)) else None
+    share = (
+        Fraction(1, 2)
+        if words[at] == "half" and words[at + 1 : at + 2] in (("a",), ("an",))
+        else None
+    )
     if share:
         return multiplied(share, words, at + 2)
     if words[at] == "a" and at + 1 < len(words) and words[at + 1] in _MULTIPLIERS:
@@ -53,7 +57,13 @@ def number_at(words: Words, at: int) -> tuple[Fraction, int] | None:
         total, at = (total * last if total < last else total) + value, end
         if last == 1 and not (value >= 20 and value % 10 == 0 and words[end - 1].isalpha()):
             break
-        if last > 1 and words[at : at + 1] == ("and",) and words[at + 1 : at + 2] and words[at + 1].isalpha() and cardinal(words[at + 1]):
+        if (
+            last > 1
+            and words[at : at + 1] == ("and",)
+            and words[at + 1 : at + 2]
+            and words[at + 1].isalpha()
+            and cardinal(words[at + 1])
+        ):
             at += 1
     return (total, at) if at > start else None
 

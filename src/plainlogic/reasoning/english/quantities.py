@@ -79,7 +79,11 @@ def _amount(words: Words, at: int) -> Quantity | None:
         value, end = number
         if word == "one" and (after == "of" or words[at - 1] in ("the", "which", "this", "that")):
             return None
-    elif word in ("a", "an") and words[at - 1] in ("than", "least", "most", "within", "for") and _unit(after):
+    elif (
+        word in ("a", "an")
+        and words[at - 1] in ("than", "least", "most", "within", "for")
+        and _unit(after)
+    ):
         value, end = Fraction(1), at + 1
     else:
         return None
@@ -89,7 +93,12 @@ def _amount(words: Words, at: int) -> Quantity | None:
         unit, end = words[end], end + 1
     if not unit:
         # A number after a name belongs to it: Apollo 11.
-        labels = at > 0 and is_capitalised(words[at - 1]) and cardinal(word) is not None and at == len(words) - 1
+        labels = (
+            at > 0
+            and is_capitalised(words[at - 1])
+            and cardinal(word) is not None
+            and at == len(words) - 1
+        )
         return None if labels else Quantity(at, end, value)
     return _with_unit(words, Quantity(at, end, value), unit)
 

@@ -5,7 +5,11 @@ import re
 from plainlogic.reasoning.english.lexicon import is_known, verb_forms
 from plainlogic.reasoning.english.verbs import is_clause
 from plainlogic.reasoning.english.words import (
-    FUNCTION_WORDS, WORD, is_content, normalise, split_prose,
+    FUNCTION_WORDS,
+    WORD,
+    is_content,
+    normalise,
+    split_prose,
 )
 
 _BULLET = re.compile(r"^\s*(?:[-*+\u2022\u25cf\u25aa\uf0b7\u00b7]|\(?(?:\d{1,3}|[a-z])[.)])\s+")
@@ -81,6 +85,10 @@ def _sentences(block: str) -> list[str]:
             rest = block[word.end() :].split(". ")[0]
             stop = all(is_clause(split_prose(side)) for side in (block[start : word.start()], rest))
         stop = stop and not (word[0] == "!" and following[0].islower())
+        if following[0] in ("If", "All", "Every", "Each", "Some") and word[0][-1].isalnum():
+            # A full stop left out.
+            sides = block[start : word.end()], block[word.end() :].split(". ")[0]
+            stop = all(is_clause(split_prose(side)) for side in sides) and is_content(word[0])
         maybe = _ENDS_SENTENCES_TOO.fullmatch(word[0]) and _OPENERS.fullmatch(following[0])
         if (stop or maybe) and not brackets:
             sentences.append(block[start : word.end()].strip())
@@ -91,11 +99,15 @@ def _sentences(block: str) -> list[str]:
 def _with_items(lead: str, items: list[str]) -> str:
     alternatives = _ANY_ONE.search(lead) or any(re.search(r"\bor$", item) for item in items)
     bare = [re.sub(r"[\s,;.]*(?:\b(?:and|or))?$", "", item) for item in items]
-    lowered = [item[0].lower() + item[1:] if _starts_plainly(item) else item for item in bare if item]
+    lowered = [
+        item[0].lower() + item[1:] if _starts_plainly(item) else item for item in bare if item
+    ]
     joined = (" or " if alternatives else " and ").join(lowered)
     return f"{_POINTER.sub('', lead.removesuffix(':'))} {joined}."
 
 
 def _starts_plainly(item: str) -> bool:
     first = item.split()[0].lower()
-    return first != "i" and (first in FUNCTION_WORDS or "VB" in verb_forms(first) and is_known(first))
+    return first != "i" and (
+        first in FUNCTION_WORDS or ("VB" in verb_forms(first) and is_known(first))
+    )

@@ -30,7 +30,9 @@ from plainlogic.reasoning.english.words import (
 )
 
 # Words that are a whole subject by themselves.
-_WHOLE_SUBJECTS = SUBJECT_PRONOUNS | SOMEONE | ANYONE | EVERYONE | NOBODY | {"I", "we", "you", "there"}
+_WHOLE_SUBJECTS = (
+    SUBJECT_PRONOUNS | SOMEONE | ANYONE | EVERYONE | NOBODY | {"I", "we", "you", "there"}
+)
 _PLURAL_PRONOUNS = {"they", "I", "we", "you", "those", "these", "all", "some", "none"}
 _SINGULAR_FORMS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}
 _PRE_VERBAL = FILLERS | (HEDGES - {"might", "reasonable", "likely", "unlikely"}) | {"never"}
@@ -91,7 +93,11 @@ def predicate_starts(words: Words) -> tuple[int, ...]:
 def _can_end_subject(words: Words, at: int) -> bool:
     word = words[at]
     if word in _WHOLE_SUBJECTS or word in (")", ",", "them", "him", "her", "themselves"):
-        return word != "," or words[:at].count(",") % 2 == 1 or find(words[:at], RELATIVES) is not None
+        return (
+            word != "," or words[:at].count(",") % 2 == 1 or find(words[:at], RELATIVES) is not None
+        )
+    if word in ("over", "under", "above", "below") and words[at - 1] in ("or", "and"):
+        return True
     if at == 0 and word in ("this", "that", "these", "those"):
         return True
     return is_content(word) and (not is_pre_verbal(word) or find(words[:at], RELATIVES) is not None)
@@ -101,20 +107,35 @@ def _score(words: Words, at: int, verb: int, plural: bool) -> float:
     """How well a word fits as the main verb. Zero rules it out."""
     word, before = words[verb], words[at - 1]
     after = words[verb + 1] if verb + 1 < len(words) else ""
+    narrowing = before in SOMEONE | ANYONE | EVERYONE | NOBODY and "VBN" in verb_forms(word)
     if at == 1 and (before in _WHOLE_SUBJECTS or before in VARIABLES):
-        return 10
+        return 2.5 if narrowing else 10
     if word in AUXILIARIES:
         return 5
     forms = verb_forms(word)
     if after in AUXILIARIES or (not forms & {"VBZ", "VBD"} and not plural):
         return 0
     known = lexicon.is_known(word)
-    if before.islower() and not (lexicon.can_be_noun(before) or find(words[:at], RELATIVES)):
+    if (
+        before.islower()
+        and is_content(before)
+        and not (lexicon.can_be_noun(before) or before == "together" or find(words[:at], RELATIVES))
+    ):
         return 0
     score = 3.0 if known else 1.0
     score += not lexicon.can_be_noun(word)
-    score += 1.5 * (after in DETERMINERS - {"that"} or after[:1].isdigit() or after[:1] in "$£€" and after != "")
+    score += 1.5 * (
+        after in DETERMINERS - {"that"} or after[:1].isdigit() or (after[:1] in "$£€" and after != "")
+    )
     score += 0.5 * (is_capitalised(before) or is_capitalised(after or "."))
+    # The first word has a capital whether or not it is a name.
+    score -= 2 * (
+        at == 1
+        and lexicon.can_be_adjective(before.lower())
+        and lexicon.is_plural(word)
+        and can_be_finite(after)
+    )
+    score -= not after and lexicon.is_plural(word)
     # A noun that agrees with the verb is likelier to be its subject.
     if "VBD" not in forms:
         score += ("VBZ" in forms) != lexicon.is_plural(before)
@@ -150,7 +171,11 @@ def is_helping(word: str, following: Words) -> bool:
     """Whether a word is an auxiliary of the verb that ``following`` starts with."""
     verb, forms = following[0], verb_forms(following[0])
     if word in MODALS or word in DO:
-        return verb in ("be", "have", "do") or "VB" in forms or (word in MODALS and verb.islower() and is_content(verb))
+        return (
+            verb in ("be", "have", "do")
+            or "VB" in forms
+            or (word in MODALS and verb.islower() and is_content(verb))
+        )
     if word in HAVE:
         return verb in ("been", "had") or ("VBN" in forms and "VB" not in forms)
     return word in BE and (verb == "being" or ("VBG" in forms and lexicon.is_known(verb)))
@@ -161,10 +186,16 @@ def _with_auxiliary(predicate: Words) -> tuple[str, Words]:
     at = skip_adverbs(predicate, 0)
     verb, rest = predicate[at], predicate[at + 1 :]
     following = rest[skip_adverbs(rest, 0) :]
-    if verb in BE | MODALS or (following and (following[0] == "not" or is_helping(verb, following))):
+    if verb in BE | MODALS or (
+        following and (following[0] == "not" or is_helping(verb, following))
+    ):
         return verb, (*predicate[:at], *rest)
-    forms = {"has": {"VBZ"}, "does": {"VBZ"}, "had": {"VBD"}, "did": {"VBD"}}.get(verb, verb_forms(verb))
-    auxiliary = "does" if "VBZ" in forms else "did" if "VBD" in forms and "VB" not in forms else "do"
+    forms = {"has": {"VBZ"}, "does": {"VBZ"}, "had": {"VBD"}, "did": {"VBD"}}.get(
+        verb, verb_forms(verb)
+    )
+    auxiliary = (
+        "does" if "VBZ" in forms else "did" if "VBD" in forms and "VB" not in forms else "do"
+    )
     return auxiliary, (*predicate[:at], lexicon.base_verb(verb), *rest)
 
 

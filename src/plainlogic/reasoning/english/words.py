@@ -30,7 +30,7 @@ OBJECT_PRONOUNS = word_set("him her it them")
 REFLEXIVES = word_set("himself herself itself themselves themself yourself")
 SPEAKERS = word_set("i we you me us")
 SOMEONE = word_set("someone somebody something")
-ANYONE = word_set("anyone anybody anything whoever whatever")
+ANYONE = word_set("anyone anybody anything")
 EVERYONE = word_set("everyone everybody everything")
 NOBODY = word_set("nobody nothing none")
 RELATIVES = word_set("who that which whose")
@@ -88,6 +88,8 @@ _CONTRACTIONS = [
         (r"'ve\b", " have"),
         (r"'ll\b", " will"),
         (r"\b(it|he|she|that|there|who)'s\b", r"\1 is"),
+        (r"'s(?= (?:an?|the|not) )", " is"),
+        (r"\bwhoever\b", "anyone who"),
         (r"(?<=\ws)'(?=\s\w)", "'s"),
         (r"\b(n)o[ -]one\b", r"\1obody"),
         (r"\bs?he(?: or |/)s?he\b", "they"),

@@ -12,6 +12,8 @@ from plainlogic.logic.statements import (
     Comparison,
     If,
     Iff,
+    Not,
+    Same,
     Some,
     Statement,
     Variable,
@@ -22,6 +24,7 @@ from plainlogic.reasoning.english.verbs import one_of
 from plainlogic.reasoning.english.words import (
     HEDGES,
     INDEFINITE,
+    LIGHT_NOUNS,
     PREPOSITIONS,
     SOMEONE,
     Words,
@@ -57,8 +60,18 @@ class Bridges:
         measures: Measures,
         vocabulary: Vocabulary,
     ) -> None:
-        self.clauses, self.atom, self.measures, self.vocabulary = clauses, atom, measures, vocabulary
+        self.clauses, self.atom, self.measures, self.vocabulary = (
+            clauses,
+            atom,
+            measures,
+            vocabulary,
+        )
         self.used = {clause.key for clause in clauses}
+        self.heads = {
+            is_a(_OTHER, c.rest[-1:]).key
+            for c in clauses
+            if c.main == "be" and c.rest[:1] in (("a",), ("an",))
+        }
 
     def __iter__(self) -> Iterator[tuple[str, Statement]]:
         yield from self._kinds_of_names()
@@ -88,9 +101,13 @@ class Bridges:
             if words[0] in ("the", "my", "our", "your", "this") and len(words) > 1:
                 head = (apposition(words) or [words[1 : content_end(words, 1)]])[0]
                 cancelled = _CANCELLING & set(head)
-                kinds = [head[at:] for at in range(len(head)) if head[-1].islower() and not (at and cancelled)]
+                kinds = [
+                    head[at:]
+                    for at in range(len(head))
+                    if head[-1].islower() and not (at and cancelled)
+                ]
             for kind in kinds:
-                if (clause := is_a(name, one_of(kind))).key in self.used:
+                if (clause := is_a(name, one_of(kind))).key in self.used | self.heads:
                     yield "A name carries its kind.", self.atom(clause)
 
     def _less_detail(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
@@ -118,7 +135,11 @@ class Bridges:
             shorter = [clause.without(first, first + n + 1) for n in range(len(modifiers))]
             parts = []
             if clause.main == "be" and (start, end) == (0, len(clause.rest)):
-                parts = [replace(clause, rest=(word,)) for word in modifiers if lexicon.can_be_adjective(word) or not lexicon.is_known(word)]
+                parts = [
+                    replace(clause, rest=(word,))
+                    for word in modifiers
+                    if lexicon.can_be_adjective(word) or not lexicon.is_known(word)
+                ]
             for vaguer in (*shorter, *parts):
                 if vaguer.key in self.used:
                     yield note, If(self.atom(clause), self.atom(vaguer))
@@ -128,13 +149,24 @@ class Bridges:
 
     def _instances(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
         """Whoever owns Daisy, a cow, owns a cow."""
-        spans = [(i, i + 1) for i, word in enumerate(clause.rest) if word in SOMEONE | {"anyone", "anything"}]
+        spans = [
+            (i, i + 1)
+            for i, word in enumerate(clause.rest)
+            if word in SOMEONE | {"anyone", "anything"}
+        ]
         for start, end in (*spans, *_noun_phrases(clause.rest)):
             specific = clause.with_term(start, end, _OTHER)
             if specific.key in self.used and (clause.main != "be" or start > 0):
                 noun = tuple(w for w in clause.rest[start:end] if is_content(w))
-                kind = [self.atom(is_a(_OTHER, one_of(noun)))] if noun else []
-                yield "One instance is enough.", If(all_of(self.atom(specific), *kind), self.atom(clause))
+                kind: list[Statement] = (
+                    [Not(Same((_OTHER, clause.terms[0])))] if "another" in noun else []
+                )
+                noun = tuple(word for word in noun if word != "another" and word not in LIGHT_NOUNS)
+                kind += [self.atom(is_a(_OTHER, one_of(noun)))] if noun else []
+                yield (
+                    "One instance is enough.",
+                    If(all_of(self.atom(specific), *kind), self.atom(clause)),
+                )
 
     def _counting(self, clause: Predication, reading: Bounds) -> Iterator[tuple[str, Statement]]:
         if not reading.counted:
@@ -145,26 +177,55 @@ class Bridges:
             plain = other not in self.measures.readings and len(other.terms) == len(clause.terms)
             if plain and other.verb and gauge_words(other, other.complement) == reading.gauge.words:
                 theirs = replace(count, terms=other.terms)
-                yield "Having any is having at least one.", Iff(self.atom(other), Comparison(theirs, ">=", Fraction(1)))
+                yield (
+                    "Having any is having at least one.",
+                    Iff(self.atom(other), Comparison(theirs, ">=", Fraction(1))),
+                )
         specific = clause.with_term(start, end, _OTHER)
         kind = is_a(_OTHER, one_of(clause.rest[end - 1 : end]))
-        if specific.key in self.used and kind.key in self.used and SLOT not in clause.rest[start:end]:
+        if (
+            specific.key in self.used
+            and kind.key in self.used
+            and SLOT not in clause.rest[start:end]
+        ):
             instance = all_of(self.atom(specific), self.atom(kind))
             for number in range(1, min(len(self.vocabulary.phrases), _MOST_COUNTED) + 1):
                 at_least = Comparison(count, ">=", Fraction(number))
-                yield "Different individuals count separately.", If(Some(_OTHER, instance, number), at_least)
+                yield (
+                    "Different individuals count separately.",
+                    If(Some(_OTHER, instance, number), at_least),
+                )
 
     def _identity(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
         """If Ann is the manager, what holds of the manager holds of Ann."""
-        if clause.main != "be" or clause.marks or clause.rest[:1] != ("the",) or clause.subject != (SLOT,):
+        if (
+            clause.main != "be"
+            or clause.marks
+            or clause.rest[:1] != ("the",)
+            or clause.subject != (SLOT,)
+        ):
             return
         name, *others = clause.terms
         filled = iter(others)
-        role = self.vocabulary.name(tuple(w for word in clause.rest for w in (split(str(next(filled))) if word == SLOT else [word])))
+        role = self.vocabulary.name(
+            tuple(
+                w
+                for word in clause.rest
+                for w in (split(str(next(filled))) if word == SLOT else [word])
+            )
+        )
         if role and isinstance(name, str) and role != name:
             for other in self.clauses:
                 if other != clause and (role in other.terms or name in other.terms):
-                    one, two = (self.atom(replace(other, terms=tuple(who if t in (role, name) else t for t in other.terms))) for who in (name, role))
+                    one, two = (
+                        self.atom(
+                            replace(
+                                other,
+                                terms=tuple(who if t in (role, name) else t for t in other.terms),
+                            )
+                        )
+                        for who in (name, role)
+                    )
                     yield "Two names for one individual.", If(self.atom(clause), Iff(one, two))
 
     def _containment(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
@@ -173,7 +234,9 @@ class Bridges:
             return
         part, whole = clause.terms
         for other in {c.key: c for c in self.clauses if c.key in _LOCATED}.values():
-            inner, outer = (self.atom(replace(other, terms=(_OTHER, place))) for place in (part, whole))
+            inner, outer = (
+                self.atom(replace(other, terms=(_OTHER, place))) for place in (part, whole)
+            )
             yield "What is in a part is in the whole.", If(all_of(self.atom(clause), inner), outer)
 
     def _duty(self, clause: Predication) -> Iterator[tuple[str, Statement]]:

@@ -83,7 +83,9 @@ class Measures:
             parts = [Gauge(gauge.words, (term,)) for term in gauge.terms]
             stated = [self._amounts(part, dimension) for part in parts]
             for amounts in islice(product(*stated), _MOST_SUMS):
-                pairs = [(self.measure(p, dimension), a) for p, a in zip(parts, amounts, strict=True)]
+                pairs = [
+                    (self.measure(p, dimension), a) for p, a in zip(parts, amounts, strict=True)
+                ]
                 yield from _adding_up(pairs, self.measure(gauge, dimension))
 
     def _amounts(self, gauge: Gauge, dimension: str) -> list[Fraction]:

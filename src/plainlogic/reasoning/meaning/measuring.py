@@ -24,7 +24,9 @@ RANKING_VERBS = word_set("finish rank place come list seed")
 
 def _table(**phrases: str) -> dict[str, Operator]:
     signs: dict[str, Operator] = {"lt": "<", "le": "<=", "eq": "=", "ge": ">=", "gt": ">"}
-    return {phrase.strip(): signs[sign] for sign, text in phrases.items() for phrase in text.split(",")}
+    return {
+        phrase.strip(): signs[sign] for sign, text in phrases.items() for phrase in text.split(",")
+    }
 
 
 _BEFORE_AMOUNT = _table(
@@ -34,10 +36,15 @@ _BEFORE_AMOUNT = _table(
     le="at most, up to, a maximum of, within, on or before, in or before, <=, \u2264",
     eq="exactly, equal to, precisely, only, just, =",
 )
-_AFTER_AMOUNT = _table(ge="or over, or above, and over, and above, or after", le="or under, or below, and under, or before")
+_AFTER_AMOUNT = _table(
+    ge="or over, or above, and over, and above, or after",
+    le="or under, or below, and under, or before",
+)
 _VAGUE = word_set("about around approximately roughly nearly almost up down by from to until ago")
 _EXACT_GAPS = word_set("immediately directly just right much far slightly twice times next")
-_NO_MEASURE = TOTALS | word_set("number amount value add come equal total worth far further farther")
+_NO_MEASURE = TOTALS | word_set(
+    "number amount value add come equal total worth far further farther"
+)
 _OPPOSITE: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 
 
@@ -72,7 +79,11 @@ class Contrast:
 def gauge_words(clause: Predication, others: Words, *named: str) -> frozenset[str]:
     """The words of the subject, the verb and ``others`` that say what is measured."""
     verb = () if clause.main in ("be", "have", "exceed", "") else (clause.main,)
-    words = [w for w in (*clause.subject, *verb, *others) if is_content(w) or w in ("from", "not", "without")]
+    words = [
+        w
+        for w in (*clause.subject, *verb, *others)
+        if is_content(w) or w in ("from", "not", "without")
+    ]
     keys = {scales.measured_by(word) or lexicon.stem(word) for word in words}
     return frozenset({*keys, *clause.marks, *named} - _NO_MEASURE - {scales.AMOUNT})
 
@@ -89,7 +100,9 @@ def bounds(clause: Predication) -> Bounds | None:
     upper = next((q for q in found if q.start == end + 1 and words[end] == "and"), None)
     if upper and words[start - 1] == "between":
         if not amount.dimension:
-            amount = replace(amount, value=amount.value * unit_size(words, upper), dimension=upper.dimension)
+            amount = replace(
+                amount, value=amount.value * unit_size(words, upper), dimension=upper.dimension
+            )
         limits, start, end = [(">=", amount), ("<=", upper)], start - 1, upper.end
     elif before := _comparator_before(words, start):
         operator, start, scale = before
@@ -101,7 +114,10 @@ def bounds(clause: Predication) -> Bounds | None:
     others = [*words[1:start], *words[end:]]
     if after := _comparator_after(words, end):
         operator, at, size, scale = after
-        limits, others = [(operator, amount)], [*words[1:start], *words[end:at], *words[at + size :]]
+        limits, others = (
+            [(operator, amount)],
+            [*words[1:start], *words[end:at], *words[at + size :]],
+        )
     if words[amount.start].endswith("-old"):
         scale = "age"
     if amount.dimension in TIMES:
@@ -117,14 +133,21 @@ def bounds(clause: Predication) -> Bounds | None:
     noun_end = end
     while noun_end < len(words) and is_content(words[noun_end]):
         noun_end += 1
-    counts = not amount.dimension and noun_end > end and keys != {"age"} and clause.complement == clause.rest
+    counts = (
+        not amount.dimension
+        and noun_end > end
+        and keys != {"age"}
+        and clause.complement == clause.rest
+    )
     counted = (max(start - 1, 0), noun_end - 1) if counts else None
     return Bounds(Gauge(keys, clause.terms, several), tuple(limits), counted)
 
 
 def _adds_up(clause: Predication) -> bool:
     words = (*clause.subject, *clause.verb, clause.main, *clause.rest)
-    return bool(TOTALS & set(words)) or clause.main == "add" or "between" in words and "them" in words
+    return (
+        bool(TOTALS & set(words)) or clause.main == "add" or ("between" in words and "them" in words)
+    )
 
 
 def _is_label(words: Words, quantity: Quantity) -> bool:
@@ -132,7 +155,11 @@ def _is_label(words: Words, quantity: Quantity) -> bool:
     before = words[quantity.start - 1]
     counts = quantity.end < len(words) and lexicon.is_plural(words[quantity.end])
     plain = not quantity.dimension and not counts and quantity.start > 1
-    return plain and lexicon.can_be_noun(before) and not (scales.measured_by(before) or before in ("least", "most", "score"))
+    return (
+        plain
+        and lexicon.can_be_noun(before)
+        and not (scales.measured_by(before) or before in ("least", "most", "score"))
+    )
 
 
 def _comparator_before(words: Words, at: int) -> tuple[Operator, int, str] | None:
@@ -169,9 +196,15 @@ def is_comparator(words: Words, at: int) -> bool:
     after = _comparator_after(words, at)
     follows_amount = any(q.end <= at <= q.end + 3 for q in quantities(words))
     return (
-        bool(after and follows_amount and not {"than"} & set(words[at : at + 4]) and not any(q.start == at + 2 for q in quantities(words)))
+        bool(
+            after
+            and follows_amount
+            and not {"than"} & set(words[at : at + 4])
+            and not any(q.start == at + 2 for q in quantities(words))
+        )
         or words[at + 1 : at + 3] == ("equal", "to")
-        or phrase_at(words, at - 1, _BEFORE_AMOUNT) is not None and words[at - 1] in ("on", "in")
+        or (phrase_at(words, at - 1, _BEFORE_AMOUNT) is not None
+        and words[at - 1] in ("on", "in"))
     )
 
 
@@ -181,7 +214,11 @@ def _comparative(words: Words, than: int) -> tuple[int, str, bool] | None:
         return None
     if than > 1 and words[than - 2] in ("more", "less") and not lexicon.is_plural(words[than - 1]):
         scale, high = scales.pole(words[than - 1])
-        return than - 2, scales.measured_by(scale) or lexicon.stem(scale), high == (words[than - 2] == "more")
+        return (
+            than - 2,
+            scales.measured_by(scale) or lexicon.stem(scale),
+            high == (words[than - 2] == "more"),
+        )
     graded = scales.graded(words[than - 1], "er")
     return (than - 1, *graded) if graded else None
 
@@ -205,7 +242,12 @@ def contrast(clause: Predication) -> Contrast | None:
     keys = right = gauge_words(clause, kept, scale)
     if tail[:1] == ("'s",) and len(tail) > 1:
         right = gauge_words(replace(clause, subject=()), (*kept, *tail), scale)
-    elif scale == scales.ORDER and tail and not set(tail) <= AUXILIARIES and lead[-1] in ("before", "after"):
+    elif (
+        scale == scales.ORDER
+        and tail
+        and not set(tail) <= AUXILIARIES
+        and lead[-1] in ("before", "after")
+    ):
         passive = tail[0] in BE
         event = Predication((), ("is",) if passive else tail[:1], (), ())
         right = gauge_words(event, tail[1:], scale)
@@ -235,7 +277,11 @@ def _relation(clause: Predication, lead: Words) -> tuple[Operator, str, Words] |
         exact = lead[at - 1 : at] in (("exactly",), ("just",))
         operator: Operator = "=" if exact else ">="
         others = (*before[: len(before) - exact], *lead[at + 2 : -1])
-        return None if "twice" in others else (operator if high else _OPPOSITE[operator], scale, others)
+        return (
+            None
+            if "twice" in others
+            else (operator if high else _OPPOSITE[operator], scale, others)
+        )
     last = len(lead) - 1 - (lead[-1] == "of")
     word = lead[last] if last >= 0 else ""
     sided = lead[-1] == "of" and word in (*scales.DIRECTIONS[:6], "ahead", "front")

@@ -7,12 +7,13 @@ from itertools import combinations
 from plainlogic.logic.statements import (
     Atom,
     Comparison,
-    Exactly,
+    Count,
     If,
     Iff,
     Not,
     Statement,
     all_of,
+    any_of,
     substitute,
 )
 from plainlogic.reasoning.english import lexicon
@@ -58,12 +59,62 @@ def positions(
                 fact = substitute(atom(clause), {subject: member})
                 note = f"Places are counted among {', '.join(members)}."
                 yield note, Iff(fact, _at(place, member, members, measures))
+    for group in groups:
+        yield from _neighbours(clauses, atom, measures, group, placed)
     loose = {
         clause: place
         for clause, place in placed.items()
-        if isinstance(clause.terms[0], str) and not any(clause.terms[0] in g.members for g in groups)
+        if isinstance(clause.terms[0], str)
+        and not any(clause.terms[0] in g.members for g in groups)
     }
     yield from _without_a_list(loose, atom, measures)
+
+
+def _neighbours(
+    clauses: Sequence[Predication],
+    atom: Callable[[Predication], Atom],
+    measures: Measures,
+    group: Group,
+    placed: dict[Predication, _Position],
+) -> Iterator[tuple[str, Statement]]:
+    """ "directly before", and where there is one order, "next to", "between" and "the middle"."""
+    note, members = f"Places are counted among {', '.join(group.members)}.", group.members
+    contrasts = {c: r for c, r in measures.readings.items() if isinstance(r, Contrast)}
+    orders = {p.words for p in placed.values()} | {r.left.words for r in contrasts.values()}
+
+    def follows(order: _Position, first: str, second: str) -> Statement:
+        others = (other for other in members if other not in (first, second))
+        apart = (Not(_between(order, first, other, second, measures)) for other in others)
+        return all_of(_ahead(order, first, second, measures), *apart)
+
+    for clause in clauses:
+        names = [term for term in clause.terms if isinstance(term, str) and term in members]
+        if len(names) != len(clause.terms):
+            continue
+        said = " ".join(clause.complement)
+        if clause in contrasts and {"immediately", "directly"} & {*clause.verb, *clause.rest}:
+            order = _Position(contrasts[clause].left.words, contrasts[clause].operator == ">", 1)
+            yield note, Iff(atom(clause), follows(order, *names))
+        elif len(orders) == 1:
+            order = _Position(next(iter(orders)), True, (len(members) + 1) // 2)
+            if said in ("in the middle", "in the centre", "in the center") and len(members) % 2:
+                yield note, Iff(atom(clause), _at(order, names[0], members, measures))
+            elif (
+                said in (f"next to {SLOT}", f"beside {SLOT}", f"adjacent to {SLOT}")
+                and len(names) == 2
+            ):
+                yield (
+                    note,
+                    Iff(atom(clause), any_of(follows(order, *names), follows(order, *names[::-1]))),
+                )
+            elif said == f"between {SLOT} and {SLOT}" and len(names) == 3:
+                inner, one, two = names
+                ways = (_between(order, a, inner, b, measures) for a, b in ((one, two), (two, one)))
+                yield note, Iff(atom(clause), any_of(*ways))
+
+
+def _between(order: _Position, first: str, inner: str, last: str, measures: Measures) -> Statement:
+    return all_of(_ahead(order, first, inner, measures), _ahead(order, inner, last, measures))
 
 
 def _ahead(place: _Position, first: str, second: str, measures: Measures) -> Comparison:
@@ -77,7 +128,8 @@ def _at(place: _Position, name: str, members: Sequence[str], measures: Measures)
     behind = tuple(_ahead(place, name, other, measures) for other in others)
     if place.number == 1:
         return all_of(*behind)
-    return all_of(Exactly(place.number - 1, ahead), Exactly(len(members) - place.number, behind))
+    before, after = place.number - 1, len(members) - place.number
+    return all_of(Count(before, before, ahead), Count(after, after, behind))
 
 
 def _without_a_list(
@@ -87,7 +139,9 @@ def _without_a_list(
     compared: dict[frozenset[str], dict[str, None]] = {}
     gauges = [Gauge(place.words, clause.terms) for clause, place in placed.items()]
     for reading in measures.readings.values():
-        gauges += [reading.left, reading.right] if isinstance(reading, Contrast) else [reading.gauge]
+        gauges += (
+            [reading.left, reading.right] if isinstance(reading, Contrast) else [reading.gauge]
+        )
     for gauge in gauges:
         if len(gauge.terms) == 1 and isinstance(name := gauge.terms[0], str):
             compared.setdefault(gauge.words, {})[name] = None
@@ -116,7 +170,12 @@ def _position(clause: Predication, kinds: frozenset[str]) -> _Position | None:
     words = [part for word in clause.complement for part in word.split("-") if part]
     at = next((i for i, word in enumerate(words) if word != "first" and ordinal(word)), None)
     number = ordinal(words.pop(at)) if at is not None else None
-    if words[:1] == ["first"] and "from" in words or words[:2] == ["the", "first"] and "from" in words:
+    if (
+        (words[:1] == ["first"]
+        and "from" in words)
+        or (words[:2] == ["the", "first"]
+        and "from" in words)
+    ):
         words.remove("first")
         number = 1
     if "next" in words and "last" in words:
@@ -127,7 +186,9 @@ def _position(clause: Predication, kinds: frozenset[str]) -> _Position | None:
         return None
     scale, high, others = found
     scale, high = in_ranking(clause, scale, high)
-    kept = tuple(w for w in others if w not in _PLACE_WORDS and w != "from" and lexicon.stem(w) not in kinds)
+    kept = tuple(
+        w for w in others if w not in _PLACE_WORDS and w != "from" and lexicon.stem(w) not in kinds
+    )
     return _Position(gauge_words(clause, kept, scale), high, number or 1)
 
 
@@ -140,9 +201,16 @@ def _end(words: Words, *, counted: bool) -> tuple[str, bool, Words] | None:
         if word in ("most", "least") and after and lexicon.can_be_adjective(after[0]):
             scale, high = scales.pole(after[0])
             return scale, high == (word == "most"), before + after[1:]
-        extreme = {"far", "farthest", "furthest"} & set(before) or after[:1] in (("end",), ("most",))
-        if word in scales.DIRECTIONS and (extreme or (counted and "from" in before) or word in ("top", "bottom")):
-            return *scales.pole(word), tuple(w for w in before + after if w not in ("far", "farthest", "furthest", "most"))
+        extreme = {"far", "farthest", "furthest"} & set(before) or after[:1] in (
+            ("end",),
+            ("most",),
+        )
+        if word in scales.DIRECTIONS and (
+            extreme or (counted and "from" in before) or word in ("top", "bottom")
+        ):
+            return *scales.pole(word), tuple(
+                w for w in before + after if w not in ("far", "farthest", "furthest", "most")
+            )
         if counted and "from" in before and word in ("end", "start", "beginning"):
             return *scales.pole(word), before + after
         if word not in ("farthest", "furthest") and (graded := scales.graded(word, "est")):

@@ -68,6 +68,8 @@ class Predication:
             marks, words = [*marks, _PERIPHRASES[phrase]], words[length(phrase) :]
         if (phrase := phrase_at(words, 0, _COPULAS)) and len(words) > length(phrase):
             words = ("be", *words[length(phrase) :])
+        if words[:2] == ("be", "with") and len(words) > 2 and words[2] != SLOT:
+            words = ("have", *words[2:])
         return tuple(filter(None, marks)), _SAME_VERB.get(words[0], words[0]), words[1:]
 
     @property
@@ -148,7 +150,9 @@ def take_apart(words: Words, vocabulary: Vocabulary) -> tuple[Predication, bool]
     compares = bool(quantities(rest)) or "than" in rest
     subject, subjects = _subject(words[:start], vocabulary, compares, verb[-1] in BE)
     whole = Predication(subject, verb, rest, (*subjects, *objects))
-    if (own := next((i for i, w in enumerate(rest) if w in REFLEXIVES), None)) is not None and subjects:
+    if (
+        own := next((i for i, w in enumerate(rest) if w in REFLEXIVES), None)
+    ) is not None and subjects:
         whole = whole.with_term(own, own + 1, subjects[0])
     return _in_active_voice(_with_name_first(whole, words[:start], vocabulary)), denied
 
@@ -193,7 +197,9 @@ def _mark(words: Words, start: int, vocabulary: Vocabulary) -> Marked:
 
 def _subject(words: Words, vocabulary: Vocabulary, compares: bool, copular: bool) -> Marked:
     def terms_of(phrase: Words) -> tuple[Term, ...]:
-        found = [Variable(p[0]) if p[0] in VARIABLES else vocabulary.name(p) for p in split_list(phrase)]
+        found = [
+            Variable(p[0]) if p[0] in VARIABLES else vocabulary.name(p) for p in split_list(phrase)
+        ]
         return tuple(term for term in found if term) if all(found) else ()
 
     def slots(terms: tuple[Term, ...]) -> Words:
@@ -212,8 +218,16 @@ def _subject(words: Words, vocabulary: Vocabulary, compares: bool, copular: bool
 
 def _with_name_first(whole: Predication, subject: Words, vocabulary: Vocabulary) -> Predication:
     """ "The winner is Ann" says of Ann that she is the winner."""
-    named = whole.rest and all(is_capitalised(w) or w == "the" for w in whole.rest) and vocabulary.name(whole.rest)
-    if whole.main == "be" and subject[0] == "the" and named in vocabulary.subjects - {vocabulary.name(subject)}:
+    named = (
+        whole.rest
+        and all(is_capitalised(w) or w == "the" for w in whole.rest)
+        and vocabulary.name(whole.rest)
+    )
+    if (
+        whole.main == "be"
+        and subject[0] == "the"
+        and named in vocabulary.subjects - {vocabulary.name(subject)}
+    ):
         rest, terms = _mark(("is", *subject), 1, vocabulary)
         return Predication((SLOT,), whole.verb, rest, (str(named), *terms))
     return whole

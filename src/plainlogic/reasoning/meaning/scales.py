@@ -9,7 +9,9 @@ from plainlogic.reasoning.english import lexicon
 AMOUNT = "amount"
 ORDER = "order"
 
-_SCALES = tomllib.loads(files("plainlogic.reasoning").joinpath("data/scales.toml").read_text("utf-8"))
+_SCALES = tomllib.loads(
+    files("plainlogic.reasoning").joinpath("data/scales.toml").read_text("utf-8")
+)
 _POLES = {
     word: (scale, end == "high")
     for scale, words in _SCALES.items()
@@ -48,4 +50,8 @@ def measured_by(word: str) -> str | None:
 
 
 def is_ranking_word(word: str) -> bool:
-    return word in DIRECTIONS or word == "far" or any(graded(part, "est") for part in word.split("-"))
+    return (
+        word in DIRECTIONS
+        or word in ("far", "middle", "centre", "center")
+        or any(graded(part, "est") for part in word.split("-"))
+    )

@@ -52,7 +52,10 @@ class Theory:
         """Whoever asks "Do cats bark?" takes it that there are cats."""
         match self.claims:
             case (Every(variable, If(kind, _)),):
-                exists = ("The question takes for granted that there are some.", Some(variable, kind))
+                exists = (
+                    "The question takes for granted that there are some.",
+                    Some(variable, kind),
+                )
                 return replace(self, assumptions=(*self.assumptions, exists))
         return None
 
@@ -139,7 +142,10 @@ class _Reader:
         mentions = [p for p in self.predications if p.key == _PERSON.key]
         results = (r.result for s in self.statements for r in walk(s) if isinstance(r, If))
         concluded = any(
-            self.parts[c][0].key == _PERSON.key for r in results for c in clauses(r) if c in self.parts
+            self.parts[c][0].key == _PERSON.key
+            for r in results
+            for c in clauses(r)
+            if c in self.parts
         )
         if not mentions or concluded or any(isinstance(p.terms[0], str) for p in mentions):
             return []

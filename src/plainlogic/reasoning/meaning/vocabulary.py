@@ -52,7 +52,15 @@ def apposition(name: Words) -> tuple[Words, Words] | None:
     at = next((i for i, word in enumerate(name) if is_capitalised(word)), 0)
     kind = tuple(word for word in name[1:at] if word not in ("named", "called"))
     proper = all(map(is_capitalised, name[at:])) and all(map(is_content, kind))
-    return (kind, name[at:]) if name[0] == "the" and kind and proper and lexicon.can_be_noun(kind[-1]) and not lexicon.can_be_adjective(kind[-1]) else None
+    return (
+        (kind, name[at:])
+        if name[0] == "the"
+        and kind
+        and proper
+        and lexicon.can_be_noun(kind[-1])
+        and not lexicon.can_be_adjective(kind[-1])
+        else None
+    )
 
 
 class Vocabulary:
@@ -63,6 +71,10 @@ class Vocabulary:
         self.subjects: set[str] = set()
         self.attributes: set[Words] = set()
         listed = list(dict.fromkeys(clauses))
+        # Rules say "you" to the person who asks with "I", unless a clause has both.
+        apart = any("you" in words and {"I", "me"} & set(words) for words in listed)
+        if not apart and any("I" in words for words in listed):
+            self._names[("you",)] = ("I",)
         for words in listed:
             self._add_subjects(words)
         for words in listed:
@@ -74,7 +86,9 @@ class Vocabulary:
 
     def name(self, words: Words) -> str | None:
         """The individual that a whole noun phrase names."""
-        found = self._names.get(_key(tuple(_SAME_PERSON.get(w, w) for w in words))) if words else None
+        found = (
+            self._names.get(_key(tuple(_SAME_PERSON.get(w, w) for w in words))) if words else None
+        )
         return join(found) if found else None
 
     def names(self) -> list[Words]:
@@ -84,7 +98,7 @@ class Vocabulary:
         """The individual named at a position after the verb, and where its name ends."""
         before = words[at - 1] if at else ""
         marked = words[at] in DEFINITE or not words[at].islower() or not is_content(words[at])
-        if before in INDEFINITE or before in BE or words[at] in INDEFINITE:
+        if before in INDEFINITE | BE | {"the"} or words[at] in INDEFINITE:
             return None
         if not marked and is_content(before) and not can_be_finite(before):
             return None
@@ -117,7 +131,10 @@ class Vocabulary:
                 self.subjects.update(map(self._add, split_list(owner)))
         for name in [subject, *(split_list(subject) if "and" in subject else [])]:
             name = name[: find(name, ("together", "combined"), 1)]
-            general = name[0] in (FUNCTION_WORDS | VAGUE_AMOUNTS) - DEFINITE - INDEFINITE - {"we", "you"}
+            general = name[0] in (FUNCTION_WORDS | VAGUE_AMOUNTS) - DEFINITE - INDEFINITE - {
+                "we",
+                "you",
+            }
             if not general and cardinal(name[0]) is None and not set(name) & set(VARIABLES):
                 self.subjects.add(self._add(name))
 
@@ -137,13 +154,19 @@ class Vocabulary:
                 while end > at + 1 and not lexicon.can_be_noun(words[end - 1]):
                     end -= 1
             else:
-                while end < len(words) and (is_capitalised(words[end]) or (end > at and words[end].isdigit())):
+                while end < len(words) and (
+                    is_capitalised(words[end]) or (end > at and words[end].isdigit())
+                ):
                     end += 1
             name = words[at:end]
-            describes = words[at - 1] in BE | INDEFINITE | {"not"} or (
-                end < len(words) and words[end].islower() and lexicon.can_be_noun(words[end])
+            describes = (
+                words[at - 1] in BE | INDEFINITE | {"not"}
+                or words[at - 2 : at] == ("one", "of")
+                or (end < len(words) and words[end].islower() and lexicon.can_be_noun(words[end]))
             )
-            ranks = any(is_ranking_word(w) or ordinal(w) or w == "same" for w in name[:2] if w.islower())
+            ranks = any(
+                is_ranking_word(w) or ordinal(w) or w == "same" for w in name[:2] if w.islower()
+            )
             if len(name) > definite and not (describes or ranks or measured & {at, at + definite}):
                 yield name
             at = max(end, at + 1)

@@ -5,7 +5,7 @@ from itertools import chain
 
 from plainlogic.logic.statements import (
     Clause,
-    Exactly,
+    Count,
     If,
     Iff,
     Not,
@@ -16,13 +16,19 @@ from plainlogic.logic.statements import (
     clauses,
     walk,
 )
-from plainlogic.logic.syntax import VARIABLES, written_variables
+from plainlogic.logic.syntax import VARIABLES, variables_in, written_variables
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.lists import roster
+from plainlogic.reasoning.english.numbers import cardinal
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
+    ANYONE,
+    EVERYONE,
     LIGHT_NOUNS,
     NEGATORS,
+    PREPOSITIONS,
+    QUANTIFIERS,
+    SUBJECT_PRONOUNS,
     Words,
     find,
     is_content,
@@ -35,9 +41,21 @@ from plainlogic.reasoning.translation.coordination import cuts
 from plainlogic.reasoning.translation.links import DENIALS, LINKS, link_at
 
 # Words that a translation may turn into structure.
-_STRUCTURAL = LIGHT_NOUNS | word_set("other apart order need needs required exist exists least one")
+_STRUCTURAL = LIGHT_NOUNS | word_set(
+    "other apart order need needs required exist exists least one being"
+)
+_IMPLYING = word_set("implies imply entails entail")
+_STRUCTURAL |= _IMPLYING
 _STRUCTURAL |= {word for phrase in (*LINKS, *DENIALS) for word in phrase.split()}
 _STRUCTURAL = frozenset(map(lexicon.root, _STRUCTURAL))
+_SHARED = SUBJECT_PRONOUNS | {",", "is", "was"}
+_CONDITIONAL = (
+    _IMPLYING
+    | QUANTIFIERS
+    | EVERYONE
+    | ANYONE
+    | word_set("to must only where mean means require requires")
+)
 _DENYING = NEGATORS | {"without", "false"}
 
 
@@ -45,10 +63,18 @@ def fault(statement: Statement, source: Words, mentioned: Sequence[Words] = ()) 
     """The first reason to doubt a translation, or None."""
     written = [split(clause.text) for clause in clauses(statement)]
     borrowed = {lexicon.root(word) for name in mentioned for word in name}
+    if (
+        any(isinstance(part, Count) for part in walk(statement))
+        and (of := find(source[:6], ("of",), 1))
+        and cardinal(source[of - 1]) is not None
+    ):
+        # The count took the place of the sentence's first words.
+        source = ("either", *("or" if word == "and" else word for word in source[of + 1 :]))
     faults = chain(
         _words(written, source, borrowed),
         _numbers(written, source),
-        _structure(written),
+        _order(written, source),
+        _structure(written, source),
         _variables(statement),
         _negations(statement, written, source),
         _connectives(statement, source),
@@ -58,7 +84,11 @@ def fault(statement: Statement, source: Words, mentioned: Sequence[Words] = ()) 
 
 
 def _roots(words: Words) -> list[str]:
-    return [lexicon.root(w) for w in words if is_content(w) and w not in VARIABLES and lexicon.root(w) not in _STRUCTURAL]
+    return [
+        lexicon.root(w)
+        for w in words
+        if is_content(w) and w not in VARIABLES and lexicon.root(w) not in _STRUCTURAL
+    ]
 
 
 def _words(written: list[Words], source: Words, borrowed: set[str]) -> Iterator[str]:
@@ -72,28 +102,61 @@ def _words(written: list[Words], source: Words, borrowed: set[str]) -> Iterator[
             if _roots((word,)) and lexicon.root(word) not in {*wanted, *borrowed}:
                 yield f'the word "{word}" is not in the sentence'
         roots = _roots(words)
-        if any(roots.count(root) > max(1, wanted.count(root)) + (root in borrowed) for root in roots):
+        if any(
+            roots.count(root) > max(1, wanted.count(root)) + (root in borrowed) for root in roots
+        ):
             yield "a word is repeated"
+
+
+def _order(written: list[Words], source: Words) -> Iterator[str]:
+    """Who does what to whom: unless the voice changes, a clause keeps its subject first."""
+    everywhere = _roots(source)
+    for words in written:
+        start = verbs.predicate_start(words)
+        if (
+            not start
+            or ("by" in words) != ("by" in source)
+            or {"that", "which", "whom"} & set(source)
+        ):
+            continue
+        subject, said = (
+            [r for r in _roots(part) if everywhere.count(r) == 1]
+            for part in (words[:start], words[start:])
+        )
+        if (
+            subject
+            and len(said) > 1
+            and source[0] not in PREPOSITIONS
+            and all(everywhere.index(r) < everywhere.index(subject[0]) for r in said)
+            and not _SHARED & set(source)
+        ):
+            yield "the subject and the object are swapped"
 
 
 def _numbers(written: list[Words], source: Words) -> Iterator[str]:
     def amounts(words: Words) -> set[tuple[object, str]]:
-        return {(q.value, q.dimension) for q in quantities(words) if q.value != 1 and (q.dimension or q.end - q.start > 1)}
+        return {
+            (q.value, q.dimension)
+            for q in quantities(words)
+            if q.value != 1 and (q.dimension or q.end - q.start > 1)
+        }
 
     if amounts(source) - {amount for words in written for amount in amounts(words)}:
         yield "an amount is changed"
 
 
-def _structure(written: list[Words]) -> Iterator[str]:
+def _structure(written: list[Words], source: Words) -> Iterator[str]:
     """No logic may hide inside a clause, where the solver would not see it."""
     for words in written:
         if roster(words):
             continue
         if hidden := next(filter(None, (link_at(words, at) for at in range(len(words)))), None):
             yield f'"{hidden}" is left inside a clause'
+        if _IMPLYING & set(words):
+            yield "an implication is left inside a clause"
         if verbs.is_clause(words) and subjects.opening(words):
             yield "a general statement is written as a fact about one thing"
-        if len(written) > 1 and not verbs.is_clause(words) and set(words) & set(VARIABLES):
+        if len(written) > 1 and not verbs.is_clause(words) and verbs.is_clause(source):
             yield "a clause has no verb"
 
 
@@ -109,16 +172,25 @@ def _variables(statement: Statement) -> Iterator[str]:
 
 
 def _negations(statement: Statement, written: list[Words], source: Words) -> Iterator[str]:
-    wanted = sum(word in _DENYING for word in source) - ("not" in source[-3:] and source[-1] == "both")
+    wanted = sum(word in _DENYING for word in source) - (
+        "not" in source[-3:] and source[-1] == "both"
+    )
     exceptions = sum(isinstance(p, Iff) and isinstance(p.right, Not) for p in walk(statement))
     used = sum(word in _DENYING for words in written for word in words)
     used += sum(isinstance(part, Not) for part in walk(statement)) - exceptions
     wanted -= sum(link_at(source, at) == "but not if" for at in range(len(source)))
     spread = bool(cuts(source))
     # Two negations may cancel, and one may spread over a list.
-    if (used > wanted and not (wanted and spread)) or (used < wanted and (wanted - used) % 2 and not (used and spread)):
+    if (used > wanted and not (wanted and spread)) or (
+        used < wanted and (wanted - used) % 2 and not (used and spread)
+    ):
         yield "a negation is added or lost"
-    if not spread and wanted == 1 and (at := find(source, ("not", "never"), 1)) and (after := _roots(source[at:])[:1]):
+    if (
+        not spread
+        and wanted == 1
+        and (at := find(source, ("not", "never"), 1))
+        and (after := _roots(source[at:])[:1])
+    ):
         denied = [words for words in written if _DENYING & set(words)]
         if denied and not any(after[0] in _roots(words) for words in denied):
             yield "a negation is moved"
@@ -127,23 +199,41 @@ def _negations(statement: Statement, written: list[Words], source: Words) -> Ite
 def _connectives(statement: Statement, source: Words) -> Iterator[str]:
     parts = list(walk(statement))
     links = {LINKS[link] for at in range(len(source)) if (link := link_at(source, at))}
-    if bool(links & {"unless", "exactly when"} or {"other", "apart"} & set(source)) < any(isinstance(p, Iff) for p in parts):
+    if bool(links & {"unless", "exactly when"} or {"other", "apart"} & set(source)) < any(
+        isinstance(p, Iff) for p in parts
+    ):
         yield "a condition is made to work both ways"
     if links & {"unless", "exactly when"} and not any(isinstance(p, Iff) for p in parts):
         yield "an exception or a definition works only one way"
     if links and not any(isinstance(p, If | Iff) for p in parts):
         yield "the condition is lost"
-    alternatives = any(isinstance(p, Or | Exactly) for p in parts)
+    alternatives = any(isinstance(p, Or | Count) for p in parts)
     offered = any(source[at] in ("or", "and/or") for at in cuts(source))
-    if alternatives and not (offered or (cuts(source) and (subjects.opening(source) or NEGATORS & set(source)))):
+    if alternatives and not (
+        offered or (cuts(source) and (subjects.opening(source) or NEGATORS & set(source)))
+    ):
         yield '"or" is added'
     if offered and not alternatives and len(clauses(statement)) > 1 and not NEGATORS & set(source):
         yield '"or" is lost'
     opening = subjects.opening(source)
-    if opening and opening[0] in ("some", "not every") and not any(isinstance(p, Some) for p in parts):
+    if (
+        opening
+        and opening[0] in ("some", "not every")
+        and not any(isinstance(p, Some) for p in parts)
+    ):
         yield '"some" is turned into "every"'
     if opening and opening[0] in ("every", "any") and isinstance(statement, Some):
         yield '"every" is turned into "some"'
+    if (
+        opening
+        and not any(variables_in(clause.text) for clause in clauses(statement))
+        and not roster(source)
+    ):
+        yield "a general statement is written as a fact about one thing"
+    general = any(subjects.opening(source[at + 1 :]) for at in (-1, *cuts(source)))
+    conditional = links or general or _CONDITIONAL & set(map(str.lower, source))
+    if not conditional and any(isinstance(part, If) for part in parts):
+        yield "a fact is turned into a condition"
 
 
 def _direction(statement: Statement, source: Words) -> Iterator[str]:
@@ -159,13 +249,20 @@ def _direction(statement: Statement, source: Words) -> Iterator[str]:
         clause, expected = source[start : find(source, ("then", ","), start)], LINKS[link] == "if"
         clause = clause if places[0] or len(clause) < len(source) - start else clause[:2]
     elif (opening := subjects.opening(source)) and opening[0] in ("every", "any", "only"):
-        clause, expected = source[: min(verbs.predicate_starts(source), default=0)], opening[0] != "only"
+        clause, expected = (
+            source[: min(verbs.predicate_starts(source), default=0)],
+            opening[0] != "only",
+        )
         if cuts(source) and not isinstance(statement, If):
             return
     else:
         return
     own = [root for root in _roots(clause) if everywhere.count(root) == 1]
-    if own and (own[-1] in conditions) != expected and not any(isinstance(p, Iff) for p in walk(statement)):
+    if (
+        own
+        and (own[-1] in conditions) != expected
+        and not any(isinstance(p, Iff) for p in walk(statement))
+    ):
         yield "the condition and the result are swapped"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from plainlogic.logic.statements import Exactly, Statement, all_of, any_of
+from plainlogic.logic.statements import Count, Statement, all_of, any_of
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
@@ -15,8 +15,10 @@ from plainlogic.reasoning.english.words import (
     MODALS,
     PREPOSITIONS,
     Words,
+    content_end,
     find,
     is_capitalised,
+    is_content,
     word_set,
 )
 from plainlogic.reasoning.meaning.measuring import TOTALS, is_comparator
@@ -26,6 +28,17 @@ Join: TypeAlias = Callable[[Sequence[Statement]], list[Statement]]
 MARKERS = {"either": "or", "neither": "nor", "both": "and"}
 # With these words, "A and B" is one thing and not two statements.
 COLLECTIVE = TOTALS | word_set("between same different alike equal similar mix mixture add")
+_REPORTING = frozenset(
+    map(
+        lexicon.root,
+        word_set("""
+    say tell think believe claim hope fear deny doubt suspect allege report argue suppose assume
+    imagine wish promise insist wonder ask dream pretend expect
+"""),
+    )
+)
+# These assert the clauses on both sides.
+ALSO_AND = word_set("because so although though whereas")
 
 
 def cuts(words: Words) -> list[int]:
@@ -33,14 +46,31 @@ def cuts(words: Words) -> list[int]:
     inside = {i for found in quantities(words) for i in range(found.start, found.end)}
     found, brackets, between = [], 0, False
     for at, word in enumerate(words[:-1]):
+        if _reports(words, at):
+            break
         brackets += {"(": 1, ")": -1}.get(word, 0)
         between |= word == "between"
         if word == "and" and between:
             between = False
-        elif word in COORDINATORS | {",", ";", "and/or"} and at and not brackets and at not in inside:
-            if words[at + 1] not in COORDINATORS and not is_comparator(words, at):
+        elif (
+            word in COORDINATORS | ALSO_AND | {",", ";", "and/or"}
+            and at
+            and not brackets
+            and at not in inside
+        ):
+            if words[at + 1] not in COORDINATORS | ALSO_AND and not is_comparator(words, at):
                 found.append(at)
     return found
+
+
+def _reports(words: Words, at: int) -> bool:
+    """Whether what follows is only said or thought, and so must stay in one piece."""
+    if lexicon.root(words[at]) not in _REPORTING or (at and words[at - 1] in DETERMINERS):
+        return False
+    rest = words[at + 1 :]
+    return bool({"that", "whether"} & set(rest[:3])) or (
+        rest[0] not in COORDINATORS and verbs.is_clause(rest[: find(rest, COORDINATORS | {","})])
+    )
 
 
 def pieces(words: Words, at: Sequence[int]) -> list[Words]:
@@ -56,7 +86,7 @@ def joining(conjunctions: Sequence[str], *, exclusive: bool = False, flip: bool 
         kinds.insert(0, kinds[0] if word == "," and kinds else (word in ("or", "and/or")) != flip)
 
     def either(*parts: Statement) -> Statement:
-        return Exactly(1, parts) if exclusive and len(parts) > 1 else any_of(*parts)
+        return Count(1, 1, parts) if exclusive and len(parts) > 1 else any_of(*parts)
 
     def runs(parts: Sequence[Statement], apart: bool) -> list[Sequence[Statement]]:
         breaks = [at + 1 for at, kind in enumerate(kinds) if kind == apart]
@@ -78,7 +108,7 @@ def spelled_out(predicate: Words, *, exclusive: bool) -> Iterator[tuple[list[Wor
     if words[-3:] == ("but", "not", "both"):
         words = words[: -4 if words[-4] == "," else -3]
     at = cuts(words)
-    if not any(words[i] != "," for i in at):
+    if ALSO_AND & {words[i] for i in at} or not any(words[i] != "," for i in at):
         return
     marker = find(words[: at[0]], MARKERS)
     if marker is not None and any(words[i] == MARKERS[words[marker]] for i in at):
@@ -88,6 +118,8 @@ def spelled_out(predicate: Words, *, exclusive: bool) -> Iterator[tuple[list[Wor
     verbal = [i for i in at if _is_surely_verbal(words[i + 1 :], words)]
     first, *others = pieces(words, verbal or at)
     conjunctions = [words[i] for i in verbal or at]
+    if not (verbs.starts_with_verb(first) and all(others)):
+        return
     for prefix in [()] if verbal else _shared_prefixes(first, others[0]):
         denied = bool({"not", "never", "no"} & set(prefix))
         if "but" in conjunctions or others[0][0] == "not":
@@ -95,23 +127,35 @@ def spelled_out(predicate: Words, *, exclusive: bool) -> Iterator[tuple[list[Wor
         parts = [first, *(_completed(prefix, other) for other in others)]
         if "nor" in conjunctions and not denied:
             parts = [first, *map(verbs.deny, parts[1:])]
-        yield parts, joining(["or" if c == "nor" and denied else c for c in conjunctions], flip=denied)
+        yield (
+            parts,
+            joining(["or" if c == "nor" and denied else c for c in conjunctions], flip=denied),
+        )
 
 
-def _marked(words: Words, marker: int, at: list[int], exclusive: bool) -> Iterator[tuple[list[Words], Join]]:
+def _marked(
+    words: Words, marker: int, at: list[int], exclusive: bool
+) -> Iterator[tuple[list[Words], Join]]:
     """Read "either", "neither" or "both", which shows where the shared words end."""
     kind, prefix = words[marker], words[:marker]
     closing = [i for i in at if words[i] == MARKERS[kind]]
-    commas = [i for i in at if words[i] == "," and i < closing[0] and "and" not in words[: closing[0]]]
+    commas = [
+        i for i in at if words[i] == "," and i < closing[0] and "and" not in words[: closing[0]]
+    ]
     first, *others = pieces(words[marker + 1 :], [i - marker - 1 for i in (*commas, *closing)])
     denied, whole = "not" in prefix, (*prefix, *first)
+    if not (first and verbs.starts_with_verb(whole) and all(others)):
+        return
     shared = [prefix]
     if _is_surely_verbal(others[0], whole):
         shared = [()]
     elif not prefix or (others[0][0] in PREPOSITIONS) != (first[0] in PREPOSITIONS):
         shared = [p for p in _shared_prefixes(whole, others[0]) if len(p) >= len(prefix)] or shared
     for start in shared:
-        parts = [whole, *(other if other[0] in AUXILIARIES else (*start, *other) for other in others)]
+        parts = [
+            whole,
+            *(other if other[0] in AUXILIARIES else (*start, *other) for other in others),
+        ]
         if not all(map(verbs.starts_with_verb, parts)):
             continue
         if kind == "neither":
@@ -131,14 +175,20 @@ def _is_surely_verbal(part: Words, whole: Words) -> bool:
         return False
     following = part[at + 1] if at + 1 < len(part) else "."
     takes_object = following in DETERMINERS or is_capitalised(following)
-    if not forms & _agreeing(first):
+    if not forms & _agreeing(first) and not (
+        takes_object and "VB" in forms and first not in AUXILIARIES
+    ):
         return False
     # "is signed and dated" shares its "is"; "can sign and date" shares its "can".
     if first in AUXILIARIES and forms & {"VBN", "VB"} and first not in ("are", "have"):
-        return first in BE and "VBN" in forms and takes_object
+        return False
     if first in BE and "VBN" in forms and not takes_object:
         return False
-    return takes_object or at > 0 or not (lexicon.can_be_noun(part[at]) or lexicon.can_be_adjective(part[at]))
+    return (
+        takes_object
+        or at > 0
+        or not (lexicon.can_be_noun(part[at]) or lexicon.can_be_adjective(part[at]))
+    )
 
 
 def _agreeing(first: str) -> set[str]:
@@ -162,20 +212,45 @@ def _shared_prefixes(first: Words, second: Words) -> list[Words]:
     be = find(first[:group], BE)
     if second[0] in ("a", "an", "someone") and be is not None:
         copula = be + 1 + (first[be + 1 : be + 2] == ("not",))
-        ends = [copula] if first[copula] in ("a", "an") else [copula, *ends[1:]]
+        ends = [copula] if first[copula : copula + 1] in (("a",), ("an",)) else [copula, *ends[1:]]
     elif is_capitalised(second[0]) and is_capitalised(first[-1]) and len(second) < 4:
         ends = ends[-1:]
-    elif be is not None and group < len(first) and lexicon.can_be_adjective(second[0]) and (len(second) == 1 or second[1] in PREPOSITIONS):
+    elif (
+        be is not None
+        and group < len(first)
+        and lexicon.can_be_adjective(second[0])
+        and (len(second) == 1 or second[1] in PREPOSITIONS)
+    ):
         ends = ends[:1] if not lexicon.can_be_noun(second[0]) or len(second) > 1 else ends
+    if (
+        first[group : group + 1] in (("a",), ("an",))
+        and ends[0] == group
+        and first[group - 1] in BE
+    ):
+        noun = second[content_end(second, 0) - 1]
+        bare = (
+            is_content(second[0])
+            and lexicon.can_be_noun(noun)
+            and not lexicon.can_be_adjective(noun)
+        )
+        ends[0] += bare and not lexicon.is_plural(noun)
     main = first[group - 1]
-    if main not in BE and group > 1 and forms & (lexicon.verb_forms(main) or {"VB"}):
+    if main in BE and "VBD" in forms and second[1:2] and second[1] in DETERMINERS:
+        ends = [*ends, 0]
+    elif main not in BE and group > 1 and forms & (lexicon.verb_forms(main) or {"VB"}):
         # The same form of verb again, so only the auxiliaries are shared.
         nominal = len(second) == 1 and group < len(first) and lexicon.can_be_noun(second[0])
         ends = [*ends, group - 1] if nominal else [group - 1]
-    elif forms & _agreeing(first[verbs.skip_adverbs(first, 0)]) - {"VBD"} and second[1:2] != ("of",):
+    elif forms & _agreeing(first[verbs.skip_adverbs(first, 0)]) - {"VBD"} and second[1:2] != (
+        "of",
+    ):
         ends = [0, *ends] if len(second) > 1 else [*ends, 0]
     return [first[:end] for end in dict.fromkeys(ends)]
 
 
 def _completed(prefix: Words, part: Words) -> Words:
-    return verbs.deny((*prefix, *part[1:])) if part[0] == "not" and prefix and len(part) > 1 else (*prefix, *part)
+    return (
+        verbs.deny((*prefix, *part[1:]))
+        if part[0] == "not" and prefix and len(part) > 1
+        else (*prefix, *part)
+    )

@@ -32,7 +32,9 @@ def any_statement(words: Words, mentioned: Sequence[Words], form: str = "any") -
         allowed += ["not", "cannot"]
     if (SUBJECT_PRONOUNS | POSSESSIVES | {"him", "them"}) & set(words):
         allowed += [word for name in mentioned for word in name]
-    word = choice(*(w for w in allowed if w not in (*_JOINED_LEFT, "(", ")") and any(map(str.isalnum, w))))
+    word = choice(
+        *(w for w in allowed if w not in (*_JOINED_LEFT, "(", ")") and any(map(str.isalnum, w)))
+    )
     clause = sequence(word, Repeat(choice(sequence(" ", word), *_JOINED_LEFT), 1))
     statement = _statement(clause, clause)
     every = optional("FOR ALL ", choice(*VARIABLES), " ")
@@ -44,7 +46,10 @@ def any_statement(words: Words, mentioned: Sequence[Words], form: str = "any") -
 
 def _statement(unit: Grammar, clause: Grammar, *, rule: bool = False) -> Grammar:
     conjunction, disjunction = (Repeat(sequence(word, unit), 1) for word in (" AND ", " OR "))
-    parts = [sequence(unit, optional(choice(conjunction, disjunction))), sequence("EITHER ", unit, disjunction)]
+    parts = [
+        sequence(unit, optional(choice(conjunction, disjunction))),
+        sequence("EITHER ", unit, disjunction),
+    ]
     about = sequence(choice(*VARIABLES), " ", clause)
     part = choice(*parts, sequence(choice("SOME ", "NO "), about, optional(conjunction)))
     trailing = choice(

@@ -1,6 +1,6 @@
 """The words that make one clause depend on another."""
 
-from plainlogic.reasoning.english.words import Words, phrase_at
+from plainlogic.reasoning.english.words import BE, Words, phrase_at
 
 _SPELLINGS = {
     "if": "if, when, whenever, provided, provided that, as long as, so long as, on condition that",
@@ -17,6 +17,7 @@ def link_at(words: Words, at: int) -> str | None:
     before = words[at - 1] if at else ""
     if phrase == "provided" and before != "," and at:
         return None
-    if before in ("even", "as") or (phrase == "as long as" and before in ("is", "are", "least")):
+    conceded = before in ("even", "as") and phrase in ("if", "when") and words[at - 2] not in BE
+    if conceded or (phrase == "as long as" and before in ("is", "are", "least")):
         return None
     return phrase

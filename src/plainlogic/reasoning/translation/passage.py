@@ -48,11 +48,23 @@ class Job:
     problem : why it cannot be translated at all.
     """
 
+    text: str
     shown: str
     words: Words
     mentioned: tuple[Words, ...] = ()
     options: dict[str, list[str]] = field(default_factory=dict, hash=False)
     problem: str = ""
+
+    @property
+    def verbatim(self) -> str | None:
+        """The only reading, if it is the sentence itself. The model would have nothing to write."""
+        text = next(iter(self.options), "")
+        return (
+            text
+            if len(self.options) == 1
+            and text in (join(split_prose(self.text)), write(whole(self.text)))
+            else None
+        )
 
     @property
     def max_tokens(self) -> int:
@@ -77,7 +89,9 @@ def jobs(problem: Problem) -> list[Job | None]:
     for sentence in problem.premises:
         job = None if sentence.logic else job_for(sentence.text, None)
         found.append(job)
-        logic = sentence.logic or next((o[0] for o in job.options.values()) if job else iter(()), "")
+        logic = sentence.logic or next(
+            (o[0] for o in job.options.values()) if job else iter(()), ""
+        )
         written = [split(part.text) for part in clauses(parse(logic))] if logic else []
         said += written
         if names := _individuals(tuple(written)):
@@ -99,8 +113,12 @@ def _individuals(written: tuple[Words, ...]) -> tuple[Words, ...]:
     vocabulary = Vocabulary(written)
     found = []
     for name in vocabulary.names():
-        before = {w[at - 1] for w in written for at in range(1, len(w)) if w[at : at + len(name)] == name}
-        if name[0] not in ("I", "we", "you") and (join(name) in vocabulary.subjects or not before & (PREPOSITIONS | BE)):
+        before = {
+            w[at - 1] for w in written for at in range(1, len(w)) if w[at : at + len(name)] == name
+        }
+        if name[0] not in ("I", "we", "you") and (
+            join(name) in vocabulary.subjects or not before & (PREPOSITIONS | BE)
+        ):
             found.append(name)
     return tuple(found)
 
@@ -119,11 +137,11 @@ def _job(text: str, shown: str, mentioned: tuple[Words, ...], statements: tuple[
     words = statements[0] if statements else split_prose(text)
     if len(words) > MAX_SENTENCE_WORDS:
         problem = f"it has {len(words)} words, and the limit is {MAX_SENTENCE_WORDS}"
-        return Job(shown, words, problem=problem)
+        return Job(text, shown, words, problem=problem)
     try:
         quantities(words)
     except InputError as error:
-        return Job(shown, words, problem=str(error))
+        return Job(text, shown, words, problem=str(error))
     found: list[Statement] = [
         reading
         for statement in statements
@@ -138,7 +156,7 @@ def _job(text: str, shown: str, mentioned: tuple[Words, ...], statements: tuple[
     for reading in dict.fromkeys(found):
         if _reads_back(reading):
             options.setdefault(write(reading, brackets=False), []).append(write(reading))
-    return Job(shown, words, mentioned, options)
+    return Job(text, shown, words, mentioned, options)
 
 
 def _reads_back(reading: Statement) -> bool:
@@ -151,7 +169,11 @@ def _reads_back(reading: Statement) -> bool:
 
 def is_hedged(words: Words) -> bool:
     """Whether the whole sentence is said with a "most" or a "usually"."""
-    return words[0].lower() in VAGUE_AMOUNTS | HEDGES and verbs.is_clause(words) and words[0].lower() != "might"
+    return (
+        words[0].lower() in VAGUE_AMOUNTS | HEDGES
+        and verbs.is_clause(words)
+        and words[0].lower() != "might"
+    )
 
 
 def whole(text: str) -> Statement:

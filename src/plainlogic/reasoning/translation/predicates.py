@@ -5,7 +5,18 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeAlias
 
-from plainlogic.logic.statements import (And, Clause, Every, If, Not, Some, Statement, Variable, all_of, any_of)
+from plainlogic.logic.statements import (
+    And,
+    Clause,
+    Every,
+    If,
+    Not,
+    Some,
+    Statement,
+    Variable,
+    all_of,
+    any_of,
+)
 from plainlogic.logic.syntax import VARIABLES
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.lists import split_list
@@ -43,12 +54,15 @@ Reading: TypeAlias = tuple[Statement, Scope]
 
 MOST_READINGS = 48
 _PLACING = word_set("in at from on over under above below near outside inside aged")
+_RELATIONAL = word_set("good bad eligible available responsible open similar close able fit")
 _TIME_NOUNS = word_set("day morning evening night week month year time hour weekend summer winter")
 
 
 def predicate(subject: Words, words: Words, scope: Scope, *, condition: bool) -> list[Reading]:
     """Readings of a subject with a predicate. In a ``condition``, either/or includes both."""
     found: list[Reading] = []
+    if not (subject and words):
+        return found
     if not _inside_relative(words):
         for parts, join_parts in spelled_out(words, exclusive=not condition):
             found += _joined(subject, parts, join_parts, scope, condition)
@@ -61,9 +75,17 @@ def _inside_relative(words: Words) -> bool:
     """Whether the first "and" or "or" goes on with a description: "is a person who A and B"."""
     at = cuts(words)
     relative = find(words[: at[0]], RELATIVES) if at else None
-    if relative is None or find(words[:relative], MARKERS) is not None or words[relative + 1] in DETERMINERS:
+    if (
+        relative is None
+        or find(words[:relative], MARKERS) is not None
+        or words[relative + 1] in DETERMINERS
+    ):
         return False
-    return not any(words[i + 1] in INDEFINITE | SOMEONE for i in at) and "a" in words or words[1] in SOMEONE
+    return (
+        (not any(words[i + 1] in INDEFINITE | SOMEONE for i in at)
+        and "a" in words)
+        or words[1] in SOMEONE
+    )
 
 
 def _may_be_one_thing(words: Words) -> bool:
@@ -72,11 +94,17 @@ def _may_be_one_thing(words: Words) -> bool:
     if any(words[i] != "and" for i in at) or set(words) & set(MARKERS):
         return False
     after_preposition = find(words[: at[0]], PREPOSITIONS) is not None if at else False
-    bare = all(is_content(words[i + 1]) and not verbs.starts_with_verb(words[i + 1 : i + 2] * (i + 2 < len(words))) for i in at)
+    bare = all(
+        is_content(words[i + 1])
+        and not verbs.starts_with_verb(words[i + 1 : i + 2] * (i + 2 < len(words)))
+        for i in at
+    )
     return bool(COLLECTIVE & set(words)) or (after_preposition and bare)
 
 
-def _joined(subject: Words, parts: Sequence[Words], join_parts: Join, scope: Scope, condition: bool) -> list[Reading]:
+def _joined(
+    subject: Words, parts: Sequence[Words], join_parts: Join, scope: Scope, condition: bool
+) -> list[Reading]:
     chains: list[tuple[tuple[Statement, ...], Scope]] = [((), scope)]
     for part in parts:
         if not verbs.starts_with_verb(part):
@@ -118,7 +146,9 @@ def _name_before(words: Words, end: int) -> Words:
     return words[start:end]
 
 
-def _objects(subject: Words, words: Words, start: int, scope: Scope, condition: bool) -> Iterator[Reading]:
+def _objects(
+    subject: Words, words: Words, start: int, scope: Scope, condition: bool
+) -> Iterator[Reading]:
     """Put variables and names in place of the pronouns and quantifiers after the verb."""
 
     def with_term(at: int, end: int, term: Words, then: Scope) -> Iterator[Reading]:
@@ -141,7 +171,9 @@ def _objects(subject: Words, words: Words, start: int, scope: Scope, condition: 
         if scope.is_full or denied or words[at - 1] in BE:
             continue
         ends_there = end == len(words) or words[end] not in PREPOSITIONS | RELATIVES
-        every = word in ("every", "all", "each") and noun and lexicon.stem(noun[-1]) not in _TIME_NOUNS
+        every = (
+            word in ("every", "all", "each") and noun and lexicon.stem(noun[-1]) not in _TIME_NOUNS
+        )
         if word in EVERYONE or (every and ends_there and "other" not in noun):
             variable, inner = scope.bind()
             for said, _ in with_term(at, end if every else at + 1, (variable.name,), inner):
@@ -152,7 +184,10 @@ def _objects(subject: Words, words: Words, start: int, scope: Scope, condition: 
         if told and word in INDEFINITE | SOMEONE and (condition or subject[0] not in VARIABLES):
             variable, inner = scope.bind()
             for kind, _ in described((variable.name,), words[at:], inner):
-                yield some(variable, all_of(kind, clause((*subject, *words[:at], variable.name)))), scope
+                yield (
+                    some(variable, all_of(kind, clause((*subject, *words[:at], variable.name)))),
+                    scope,
+                )
             return
         if condition and word in INDEFINITE and noun and scope.is_repeated(noun[-1]):
             variable, inner = scope.bind(noun[-1])
@@ -168,8 +203,15 @@ def _with_objects(scope: Scope, words: Words) -> Scope:
         for at, word in enumerate(words)
         if is_capitalised(word) and not (at + 1 < len(words) and is_content(words[at + 1]))
     )
-    direct = [n for n in names if words[words.index(n[0]) - 1] not in PREPOSITIONS | BE | DETERMINERS and n[0] not in VARIABLES]
-    return replace(scope, mentioned=tuple(dict.fromkeys((*scope.mentioned[:1], *direct, *scope.mentioned))))
+    direct = [
+        n
+        for n in names
+        if words[words.index(n[0]) - 1] not in PREPOSITIONS | BE | DETERMINERS
+        and n[0] not in VARIABLES
+    ]
+    return replace(
+        scope, mentioned=tuple(dict.fromkeys((*scope.mentioned[:1], *direct, *scope.mentioned)))
+    )
 
 
 def clause(words: Words) -> Clause:
@@ -202,7 +244,9 @@ def _head_end(words: Words, start: int) -> int:
             return at
         if word in PREPOSITIONS:
             return at if at == start else find(words, RELATIVES, at) or len(words)
-        if (at == start or words[at - 1] == "," or lexicon.can_be_noun(words[at - 1])) and _narrows(words, at, start):
+        if (at == start or words[at - 1] == "," or lexicon.can_be_noun(words[at - 1])) and _narrows(
+            words, at, start
+        ):
             return at
     return len(words)
 
@@ -215,22 +259,41 @@ def _narrows(words: Words, at: int, start: int) -> bool:
     participle = bool(forms & {"VBN", "VBG"}) and "VB" not in forms
     continues = following in (PREPOSITIONS - {"of"}) | DETERMINERS
     if at > start and lexicon.is_plural(words[at - 1]) and words[at - 1].islower():
-        return participle or (continues and lexicon.can_be_adjective(word) and not lexicon.is_plural(word))
+        return participle or (
+            continues and lexicon.can_be_adjective(word) and not lexicon.is_plural(word)
+        )
     if participle and at > start:
         continues |= is_capitalised(following) or following[0].isdigit()
+    if at > start and continues and word in _RELATIONAL:
+        return True
     if at == start and start > 0:
         return False
-    return word.islower() and (following == "than" or (continues and (participle or lexicon.can_be_adjective(word)) and not lexicon.can_be_noun(word)) or (participle and following in DETERMINERS))
+    return word.islower() and (
+        following == "than"
+        or (
+            continues
+            and (participle or lexicon.can_be_adjective(word))
+            and not lexicon.can_be_noun(word)
+        )
+        or (participle and (following in DETERMINERS or (continues and at == 0)))
+    )
 
 
 def described(subject: Words, phrase: Words, scope: Scope, be: Words = ("is",)) -> list[Reading]:
     """That a subject fits a noun phrase, such as "young people who live in Wales"."""
-    phrase = phrase[1:] if phrase[0] == "those" and len(phrase) > 1 else phrase
+    phrase = phrase[1:] if phrase[0] in ("those", "of") and len(phrase) > 1 else phrase
     article = int(phrase[0] in INDEFINITE | SOMEONE)
     end = _head_end(phrase, article)
     head, tail = phrase[article:end], phrase[end:]
     head = head[:-1] if head[-1:] == (",",) else head
-    kinds = _kinds(subject, head, be, counted=phrase[0] in INDEFINITE or scope.sentence[0] in ("every", "each", "any"), alone=not tail)
+    kinds = _kinds(
+        subject,
+        head,
+        be,
+        counted=phrase[0] in INDEFINITE
+        or scope.sentence[0] in ("every", "each", "any", "no", "some"),
+        alone=not tail,
+    )
     if not tail:
         return [(all_of(*kinds), scope)] if kinds else []
     tail = tail[:-1] if tail[-1] == "," else tail
@@ -241,7 +304,11 @@ def described(subject: Words, phrase: Words, scope: Scope, be: Words = ("is",)) 
         said = tail[1:]
         if not said:
             return []
-        if not verbs.starts_with_verb(said[said[0] == "once" :]) or verbs.is_clause(said) and said[0] in DETERMINERS:
+        if (
+            not verbs.starts_with_verb(said[said[0] == "once" :])
+            or (verbs.is_clause(said)
+            and said[0] in DETERMINERS)
+        ):
             start = verbs.predicate_start(said)
             if start is None:
                 return []
@@ -249,24 +316,42 @@ def described(subject: Words, phrase: Words, scope: Scope, be: Words = ("is",)) 
             who, said = said[:start], (*said[start:], *subject)
     elif tail[0] in ("with", "without"):
         said = ("has", *tail[1:]) if tail[0] == "with" else ("does", "not", "have", *tail[1:])
-    return [(all_of(*kinds, detail), after) for detail, after in predicate(who, said, scope, condition=True)]
+    return [
+        (all_of(*kinds, detail), after)
+        for detail, after in predicate(who, said, scope, condition=True)
+    ]
 
 
-def _kinds(subject: Words, head: Words, be: Words, *, counted: bool, alone: bool) -> list[Statement]:
+def _kinds(
+    subject: Words, head: Words, be: Words, *, counted: bool, alone: bool
+) -> list[Statement]:
     if not head or head == ("those",):
         return []
     if head[-1] in LIGHT_NOUNS and (len(head) > 1 or not alone):
         if "or" in head:
-            return [any_of(*(clause((*subject, *be, *part)) for part in split_list(head[:-1], (",", "or"))))]
+            return [
+                any_of(
+                    *(clause((*subject, *be, *part)) for part in split_list(head[:-1], (",", "or")))
+                )
+            ]
         return [clause((*subject, *be, *part)) for part in split_list(head[:-1])]
     alternatives = split_list(head, (",", *COORDINATORS))
-    several = len(alternatives) > 1 and all(lexicon.can_be_noun(p[-1]) and lexicon.is_plural(p[-1]) == lexicon.is_plural(head[-1]) for p in alternatives) and (lexicon.is_plural(head[-1]) or "or" in head)
+    several = (
+        len(alternatives) > 1
+        and all(
+            lexicon.can_be_noun(p[-1]) and lexicon.is_plural(p[-1]) == lexicon.is_plural(head[-1])
+            for p in alternatives
+        )
+        and (lexicon.is_plural(head[-1]) or "or" in head)
+    )
     kinds = []
     for part in alternatives if several else [head]:
         noun = min(find(part, PREPOSITIONS, 1) or len(part), len(part))
         one = counted or lexicon.is_plural(part[noun - 1]) or not lexicon.is_known(part[noun - 1])
         part = part[1:] if part[0] in INDEFINITE and len(part) > 1 else part
         noun = min(noun, len(part))
-        words = (*verbs.one_of(part[:noun]), *part[noun:]) if one and not quantities(part[:1]) else part
+        words = (
+            (*verbs.one_of(part[:noun]), *part[noun:]) if one and not quantities(part[:1]) else part
+        )
         kinds.append(clause((*subject, *be, *words)))
     return [any_of(*kinds)]

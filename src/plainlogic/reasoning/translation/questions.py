@@ -47,7 +47,11 @@ def is_open(question: str) -> bool:
     """Whether a question asks who, what or which, and so has no yes or no."""
     words = split_prose(unframed(question))
     main = words[_main_clause(words) :]
-    return bool(main) and main[0].lower() in OPEN_QUESTIONS and (main[0] != "when" or main[1:2] != () and main[1] in AUXILIARIES)
+    return (
+        bool(main)
+        and main[0].lower() in OPEN_QUESTIONS
+        and (main[0] != "when" or (main[1:2] != () and main[1] in AUXILIARIES))
+    )
 
 
 def _main_clause(words: Words) -> int:
@@ -69,6 +73,9 @@ def as_statements(words: Words, is_name: Callable[[Words], object]) -> list[Word
     # "Is anyone rich?" asks whether someone is.
     rest = (re.sub("^any", "some", rest[0]) if rest[0] in ANYONE | {"any"} else rest[0], *rest[1:])
     ends = [end for end in range(1, len(rest)) if _may_end_subject(auxiliary, rest, end)]
+    ends = [
+        end for end in ends if auxiliary in BE or lexicon.is_known(rest[end]) or rest[end] == "not"
+    ] or ends
     known = [end for end in ends if is_name(rest[:end]) and rest[end] not in COORDINATORS]
     ends = [1] if rest[0] in _PRONOUNS and rest[1] not in ("who", "that") else known[-1:] or ends
     return [(*lead, *rest[:end], auxiliary, *rest[end:]) for end in ends[:6]]
@@ -76,13 +83,30 @@ def as_statements(words: Words, is_name: Callable[[Words], object]) -> list[Word
 
 def _may_end_subject(auxiliary: str, words: Words, end: int) -> bool:
     last, following = words[end - 1], words[end]
-    if not (is_content(last) or last == ")") or following in ("of", "'s", "who", "(", *COORDINATORS):
+    if not (is_content(last) or last == ")") or following in (
+        "of",
+        "'s",
+        "who",
+        "(",
+        *COORDINATORS,
+    ):
         return False
-    if last.islower() and not lexicon.can_be_noun(last) and find(words[:end], ("who", "that")) is None:
+    if (
+        last.islower()
+        and not (lexicon.can_be_noun(last) or last == "together")
+        and find(words[:end], ("who", "that")) is None
+    ):
         return False
     verb = words[min(verbs.skip_adverbs(words, end + (following == "not")), len(words) - 1)]
     if auxiliary in BE:
-        return not (is_capitalised(last) and is_capitalised(following) and end + 1 < len(words) and words[end + 1] in DETERMINERS) and not (following.isdigit() and words[end + 1 : end + 2] and words[end + 1] in DETERMINERS)
+        return not (
+            is_capitalised(last)
+            and is_capitalised(following)
+            and end + 1 < len(words)
+            and words[end + 1] in DETERMINERS
+        ) and not (
+            following.isdigit() and words[end + 1 : end + 2] and words[end + 1] in DETERMINERS
+        )
     wanted = "VBN" if auxiliary in HAVE else "VB"
     return verb in ("be", "been", "have", "had", "do") or wanted in lexicon.verb_forms(verb)
 
@@ -100,7 +124,12 @@ def with_choice(question: str, choice: str) -> str:
     if start is None:
         return choice
     said, name = asked[start:], choice.strip().rstrip(".")
-    inverted = said[0] in AUXILIARIES - BE and said[1:2] != () and (is_capitalised(said[1]) or said[1] in DETERMINERS | _PRONOUNS) and said[0] not in HAVE
+    inverted = (
+        said[0] in AUXILIARIES - BE
+        and said[1:2] != ()
+        and (is_capitalised(said[1]) or said[1] in DETERMINERS | _PRONOUNS)
+        and said[0] not in HAVE
+    )
     if inverted or asked[0].lower() in ("where", "when", "how"):
         place = "in " * (asked[0].lower() in ("where", "when") and chosen[0] not in PREPOSITIONS)
         counted = asked[2:start] if asked[1] == "many" and len(chosen) == 1 else ()

@@ -16,11 +16,11 @@ from plainlogic.logic.statements import (
     Variable,
     all_of,
 )
-from plainlogic.logic.syntax import VARIABLES, unless, written_variables
+from plainlogic.logic.syntax import VARIABLES, count, unless, written_variables
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.lists import roster, split_list
+from plainlogic.reasoning.english.numbers import cardinal
 from plainlogic.reasoning.english.words import (
-    AUXILIARIES,
     COORDINATORS,
     DEFINITE,
     DETERMINERS,
@@ -52,6 +52,11 @@ T = TypeVar("T")
 
 _WEATHER = {"rain", "snow", "hail", "thunder", "sunny", "cloudy", "windy", "foggy", "rainy"}
 _IMPERSONAL = {"possible", "impossible", "necessary", "likely", "clear", "important", "legal"}
+_BOUNDS = {
+    **{"at least": ("AT LEAST", 0), "": ("AT LEAST", 0), "more than": ("AT LEAST", 1)},
+    **{"at most": ("AT MOST", 0), "no more than": ("AT MOST", 0), "fewer than": ("AT MOST", -1)},
+    **{"exactly": ("EXACTLY", 0), "only": ("EXACTLY", 0)},
+}
 _DUTIES = ("must", "need to", "needs to", "have to", "has to", "will need to", "are required to")
 
 
@@ -82,14 +87,23 @@ def _sentence(words: Words, scope: Scope) -> Iterator[Reading]:
     elif link := link_at(words, 0):
         yield from _link_first(link, words[length(link) :], scope)
     elif words[0] == "to" or words[:3] == ("in", "order", "to"):
-        yield from _first(_purpose(words[words.index("to") + 1 :], scope)) or [(clause(words), scope)]
-    elif words[0] in PREPOSITIONS and (comma := find(words, (",",))) and not subjects.opening(words):
+        yield from _first(_purpose(words[words.index("to") + 1 :], scope)) or [
+            (clause(words), scope)
+        ]
+    elif (
+        words[0] in PREPOSITIONS
+        and (comma := find(words, (",",)))
+        and not subjects.opening(words)
+        and words[1] not in ("least", "most")
+    ):
         main = _trimmed(words[comma:])
         # A setting goes with the first clause after it.
         at = next((i for i in range(len(main)) if link_at(main, i)), len(main))
         if at:
             yield from _sentence((*main[:at], *words[:comma], *main[at:]), scope)
-    elif (links := _links(words)) and subjects.opening(words) and len(_split(words[: links[0]])) == 0:
+    elif (
+        (links := _links(words)) and subjects.opening(words) and len(_split(words[: links[0]])) == 0
+    ):
         yield from _general(words, scope)
     elif links:
         yield from _link_after(words, links[-1], scope)
@@ -123,7 +137,9 @@ def _linked(link: str, result: Statement, condition: Statement) -> Statement:
 def _link_first(link: str, words: Words, scope: Scope) -> Iterator[Reading]:
     """ "If A, B": the condition ends at "then", or else at a comma, or else anywhere."""
     ends = [i for i, word in enumerate(words) if word == "then" and words[i - 1] != "and"][:1]
-    ends = ends or [i for i, word in enumerate(words[:-1]) if word == "," and words[i + 1] not in COORDINATORS]
+    ends = ends or [
+        i for i, word in enumerate(words[:-1]) if word == "," and words[i + 1] not in COORDINATORS
+    ]
     ends = ends or [i for i in range(2, len(words) - 1) if _starts_subject(words, i)]
     for end in ends:
         first, second = _trimmed(words[:end]), _trimmed(words[end:])
@@ -151,7 +167,9 @@ def _link_after(words: Words, at: int, scope: Scope) -> Iterator[Reading]:
         else:
             parts = _first(_clauses(rest, between, condition=True)) if rest else []
         for condition, after in parts:
-            for variable in VARIABLES[len(between.bound) : len(after.bound)] * (LINKS[link] != "if"):
+            for variable in VARIABLES[len(between.bound) : len(after.bound)] * (
+                LINKS[link] != "if"
+            ):
                 condition = some(Variable(variable), condition)
             yield _linked(link, result, condition), between
 
@@ -159,7 +177,11 @@ def _link_after(words: Words, at: int, scope: Scope) -> Iterator[Reading]:
 def _elliptical(subject: Words, words: Words, scope: Scope) -> list[Reading]:
     if lexicon.is_plural(words[-1]) and words[0] not in PREPOSITIONS:
         return described(subject, words, scope) if subject[0] in VARIABLES else []
-    return [] if is_capitalised(words[0]) else predicate(subject, ("is", *words), scope, condition=True)
+    return (
+        []
+        if is_capitalised(words[0])
+        else predicate(subject, ("is", *words), scope, condition=True)
+    )
 
 
 def _purpose(words: Words, scope: Scope) -> Iterator[Reading]:
@@ -185,7 +207,9 @@ def _purpose(words: Words, scope: Scope) -> Iterator[Reading]:
 
 def _finite(infinitive: Words) -> Words:
     starts = {0, *(at + 1 for at in coordination.cuts(infinitive))}
-    words = tuple("are" if word == "be" and at in starts else word for at, word in enumerate(infinitive))
+    words = tuple(
+        "are" if word == "be" and at in starts else word for at, word in enumerate(infinitive)
+    )
     return verbs.deny(_finite(words[1:])) if words[0] == "not" and len(words) > 1 else words
 
 
@@ -195,10 +219,18 @@ def _general(words: Words, scope: Scope, *, condition: bool = False) -> Iterator
         kind, force = [found.kind] if found.kind else [], found.force
         if not found.clause:
             exists = some(found.variable, all_of(*kind))
-            yield (all_of(*kind), found.scope) if condition and force == "some" else (Not(exists) if force == "no" else exists, scope)
+            yield (
+                (all_of(*kind), found.scope)
+                if condition and force == "some"
+                else (Not(exists) if force == "no" else exists, scope)
+            )
             continue
         binds = condition and force in ("a", "any", "some")
-        parts = _clauses(found.clause, found.scope, condition=True) if condition else _sentence(found.clause, found.scope)
+        parts = (
+            _clauses(found.clause, found.scope, condition=True)
+            if condition
+            else _sentence(found.clause, found.scope)
+        )
         for said, after in _first(parts):
             if binds:
                 yield all_of(*kind, said), after
@@ -241,7 +273,17 @@ def _closed(statement: Statement, before: Scope) -> Statement:
 
 def _starts_subject(words: Words, at: int) -> bool:
     word = words[at]
-    opens = word in SUBJECT_PRONOUNS | DETERMINERS | {"I", "you", "we", "there", "someone", "something", "everyone", "nobody", *VARIABLES}
+    opens = word in SUBJECT_PRONOUNS | DETERMINERS | {
+        "I",
+        "you",
+        "we",
+        "there",
+        "someone",
+        "something",
+        "everyone",
+        "nobody",
+        *VARIABLES,
+    }
     plain = is_capitalised(word) or subjects.opening(words[at:]) is not None
     if at and words[at - 1] in DETERMINERS | PREPOSITIONS:
         return False
@@ -257,15 +299,22 @@ def _split(words: Words) -> list[int]:
         right = words[cut + 1 :]
         right = right[1:] if right[0] in (*coordination.MARKERS, *FILLERS, "if") else right
         start = verbs.predicate_start(right)
-        if start is None:
+        # "not ... because" may deny the reason alone.
+        if start is None or (words[cut] == "because" and "not" in left):
             continue
         later = next((c for c in at[place + 1 :] if words[c] == ","), len(words))
         relative = find(right[:start], ("who", "which", "that"), 1)
         if cut + start >= later or right[0] in ("who", "which") or not _starts_subject(right, 0):
             continue
-        if right[0] in INDEFINITE and relative or verbs.predicate_start(left[left[0] in coordination.MARKERS :]) is None:
+        if (
+            (right[0] in INDEFINITE
+            and relative)
+            or verbs.predicate_start(left[left[0] in coordination.MARKERS :]) is None
+        ):
             continue
-        if not verbs.starts_with_verb(right) or (lexicon.can_be_noun(right[0]) and start == 1 and subjects.opening(left)):
+        if not verbs.starts_with_verb(right) or (
+            lexicon.can_be_noun(right[0]) and start == 1 and subjects.opening(left)
+        ):
             found.append(cut)
     return found
 
@@ -297,18 +346,51 @@ def _clauses(words: Words, scope: Scope, *, condition: bool) -> Iterator[Reading
 
 def _clause(words: Words, scope: Scope, condition: bool) -> Iterator[Reading]:
     start = verbs.predicate_start(words)
-    if words[0] == "either" and (inner := verbs.predicate_start(words[1:])) and "or" not in words[: inner + 1]:
+    if (
+        words[0] == "either"
+        and (inner := verbs.predicate_start(words[1:]))
+        and "or" not in words[: inner + 1]
+    ):
         # "Either Ann sings or dances"
         words, start = (*words[1 : inner + 1], "either", *words[inner + 1 :]), inner
-    if frame := phrase_at(words, 0, DENIALS):
+    if counted := _so_many_of(words, scope, condition):
+        yield from counted
+    elif frame := phrase_at(words, 0, DENIALS):
         for said, after in _clauses(words[length(frame) :], scope, condition=True):
             yield denial(said), after
     elif start is None:
         yield clause(words), scope
-    elif words[0] not in coordination.MARKERS and subjects.opening(words) and not scope.referent(words, 0):
+    elif (
+        words[0] not in coordination.MARKERS
+        and subjects.opening(words)
+        and not scope.referent(words, 0)
+    ):
         yield from _general(words, scope, condition=condition)
     else:
         yield from _about(words[:start], words[start:], scope, condition)
+
+
+def _so_many_of(words: Words, scope: Scope, condition: bool) -> list[Reading]:
+    """ "At least two of Ann, Bo and Cy attend"."""
+    of, start = find(words[:5], ("of",), 1), verbs.predicate_start(words)
+    if of is None or start is None or (number := cardinal(words[of - 1])) is None:
+        return []
+    bound, shift = _BOUNDS.get(" ".join(words[: of - 1]).lower(), ("", 0))
+    names = split_list(words[of + 1 : start], (",", "and", "or"))
+    if (
+        not bound
+        or len(names) < 2
+        or not all(is_capitalised(n[0]) or n[0] in DEFINITE for n in names)
+    ):
+        return []
+    each = [
+        predicate(name, verbs.in_singular(words[start:]), scope, condition=condition)
+        for name in names
+    ]
+    return [
+        (count(bound, int(number) + shift, [part for part, _ in parts]), scope)
+        for parts in zip(*each, strict=False)
+    ]
 
 
 def _about(subject: Words, said: Words, scope: Scope, condition: bool) -> Iterator[Reading]:
@@ -326,7 +408,18 @@ def _about(subject: Words, said: Words, scope: Scope, condition: bool) -> Iterat
         if names == [("you",)] and condition and not scope.bound and not scope.is_full:
             variable, scope_now = scope.bind()
             names = [(variable.name,)]
-        each = verbs.in_singular(said) if len(names) > 1 or (subject == ("they",) and not lexicon.is_plural(names[0][-1]) and "and" not in names[0] and names[0] != subject) else said
+        each = (
+            verbs.in_singular(said)
+            if len(names) > 1
+            or (
+                subject == ("they",)
+                and not lexicon.is_plural(names[0][-1])
+                and "and" not in names[0]
+                and names[0] != subject
+                and names[0][0] not in VARIABLES
+            )
+            else said
+        )
         each = verbs.deny(each) if subject[0] == "neither" else each
         chains: list[tuple[tuple[Statement, ...], Scope]] = [((), scope_now)]
         for name in names:
@@ -338,7 +431,9 @@ def _about(subject: Words, said: Words, scope: Scope, condition: bool) -> Iterat
         yield from ((whole, after) for done, after in chains for whole in joined(done))
 
 
-def _individuals(subject: Words, said: Words, scope: Scope, condition: bool) -> Iterator[tuple[list[Words], coordination.Join]]:
+def _individuals(
+    subject: Words, said: Words, scope: Scope, condition: bool
+) -> Iterator[tuple[list[Words], coordination.Join]]:
     alone = coordination.joining([])
     first = subject[0]
     if referent := scope.referent(subject, 0):
@@ -346,7 +441,9 @@ def _individuals(subject: Words, said: Words, scope: Scope, condition: bool) -> 
     elif first in POSSESSIVES | {"your"} and len(subject) > 1 and scope.meanings(first):
         yield from (([(*owner, "'s", *subject[1:])], alone) for owner in scope.meanings(first))
     elif len(subject) == 1 and first in SUBJECT_PRONOUNS | {"you"}:
-        impersonal = _WEATHER & set(map(lexicon.root, said)) or (said[1:3] and said[1] in _IMPERSONAL and said[2:3] in (("to",), ("that",)))
+        impersonal = _WEATHER & set(map(lexicon.root, said)) or (
+            said[1:3] and said[1] in _IMPERSONAL and said[2:3] in (("to",), ("that",))
+        )
         meanings = [] if first == "it" and impersonal else scope.meanings(first)
         for name in meanings:
             yield from _individuals(name, said, scope, condition)
@@ -356,12 +453,17 @@ def _individuals(subject: Words, said: Words, scope: Scope, condition: bool) -> 
         marked = first in coordination.MARKERS
         names = split_list(subject[marked:], (",", *COORDINATORS))
         word = subject[at[-1]]
-        plural = said[0] not in ("is", "was", "has", "does") and "VBZ" not in lexicon.verb_forms(said[0])
+        plural = said[0] not in ("is", "was", "has", "does") and "VBZ" not in lexicon.verb_forms(
+            said[0]
+        )
         named = all(is_capitalised(name[0]) or name[0] in DEFINITE | {"I"} for name in names)
         collective = coordination.COLLECTIVE & {*subject, *said} or said[-2:] == ("each", "other")
         if named and (word != "and" or (plural and not collective)):
             conjunctions = ["or" if word == "or" else "and"] * (len(names) - 1)
-            yield names, coordination.joining(conjunctions, exclusive=first == "either" and not condition)
+            yield (
+                names,
+                coordination.joining(conjunctions, exclusive=first == "either" and not condition),
+            )
         else:
             yield [subject], alone
     else:

@@ -50,7 +50,9 @@ class Scope:
             return []
         names = list(self.mentioned)
         if pronoun in ("they", "them", "their"):
-            names = [name for name in names if "and" in name or lexicon.is_plural(name[-1])] or names
+            names = [
+                name for name in names if "and" in name or lexicon.is_plural(name[-1])
+            ] or names
         elif pronoun in ("it", "its"):
             names = [name for name in names if not is_capitalised(name[0])] or names
         else:

@@ -10,6 +10,7 @@ from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.numbers import cardinal
 from plainlogic.reasoning.english.words import (
     ANYONE,
+    AUXILIARIES,
     BE,
     EVERYONE,
     INDEFINITE,
@@ -37,7 +38,9 @@ _FORCES: dict[str, Force] = {
     **dict.fromkeys(EVERYONE, "every"),
     **dict.fromkeys(("any", "those", *ANYONE), "any"),
     **dict.fromkeys(INDEFINITE, "a"),
-    **dict.fromkeys(("some", "some of the", "at least one", "at least one of the", *SOMEONE), "some"),
+    **dict.fromkeys(
+        ("some", "some of the", "at least one", "at least one of the", *SOMEONE), "some"
+    ),
     **dict.fromkeys(("no", "none of the", *NOBODY), "no"),
     **dict.fromkeys(("not all", "not every", "not everyone", "not everything"), "not every"),
     "only": "only",
@@ -61,7 +64,11 @@ def opening(words: Words) -> tuple[Force, int] | None:
     """The force of a clause's subject and the words that it takes, if the subject is general."""
     if words[0] == "there":
         end = verbs.verb_group_end(words, 1)
-        if not set(words[1:end]) & (BE | {"exists", "exist"}) or end >= len(words) - 1 or cardinal(words[end]):
+        if (
+            not set(words[1:end]) & (BE | {"exists", "exist"})
+            or end >= len(words) - 1
+            or cardinal(words[end])
+        ):
             return None
         force = phrase_at(words, end, _FORCES)
         if force is None and not lexicon.is_plural(words[content_end(words, end) - 1]):
@@ -69,7 +76,11 @@ def opening(words: Words) -> tuple[Force, int] | None:
         denied = (_FORCES.get(force or "") == "no") != ("not" in words[:end])
         return "no" if denied else "some", end + (0 if force in INDEFINITE else length(force))
     if force := phrase_at(words, 0, _FORCES):
-        if force == "only" and not _is_bare_plural(words[1:]) and words[1] not in INDEFINITE | {"those"}:
+        if (
+            force == "only"
+            and not _is_bare_plural(words[1:])
+            and words[1] not in INDEFINITE | {"those"}
+        ):
             return None
         return _FORCES[force], 0 if force in INDEFINITE else length(force)
     return ("any", 0) if _is_bare_plural(words) else None
@@ -87,14 +98,33 @@ def _is_bare_plural(words: Words) -> bool:
     if verb in ("is", "was", "has", "does") or lexicon.verb_forms(verb) & {"VB", "VBZ"} == {"VBZ"}:
         return False
     agrees = verb in ("are", "were", "have", "do") or "VB" in lexicon.verb_forms(verb)
-    if "and" in head and not head[-1].islower() and not (lexicon.is_known(head[-1]) and lexicon.is_plural(head[-1])):
+    if (
+        "and" in head
+        and not head[-1].islower()
+        and not (lexicon.is_known(head[-1]) and lexicon.is_plural(head[-1]))
+    ):
         return False
     if agrees and all(map(is_capitalised, head)) and not lexicon.is_plural(head[-1]):
-        return head[0].lower() in ("staff", "fish", "sheep", "cattle", "police") or head[0].endswith("men")
+        return (
+            len(head) == 1
+            and (lexicon.is_known(head[0]) or head[0].endswith("men"))
+            and verb in AUXILIARIES
+        )
     if agrees:
         return "and" not in head or lexicon.is_plural(head[-1])
     # Without agreement to go by, "James can" must not pass for a plural.
-    return any(lexicon.is_plural(w) and (w.islower() or (w == head[0] and lexicon.is_known(w) and (len(head) == 1 or not is_capitalised(head[1])))) for w in head)
+    return any(
+        lexicon.is_plural(w)
+        and (
+            w.islower()
+            or (
+                w == head[0]
+                and lexicon.is_known(w)
+                and (len(head) == 1 or not is_capitalised(head[1]))
+            )
+        )
+        for w in head
+    )
 
 
 def quantified(words: Words, scope: Scope) -> Iterator[Quantified]:
@@ -107,20 +137,26 @@ def quantified(words: Words, scope: Scope) -> Iterator[Quantified]:
         for kind, after in described((variable.name,), words[start:], inner):
             yield Quantified(force, variable, kind, None, (), after)
         return
-    for end in verbs.predicate_starts(words)[:3] if words[0] != "whoever" else ():
+    for end in verbs.predicate_starts(words)[:3]:
         phrase = _in_lower_case(tuple(w for w in words[start:end] if w != "other"), start, scope)
         cut = next((i for i in range(len(phrase)) if phrase_at(phrase, i, _EXCEPT)), len(phrase))
-        excepted = tuple(w for w in phrase[cut + length(phrase_at(phrase, cut, _EXCEPT)) :] if w != ",")
+        excepted = tuple(
+            w for w in phrase[cut + length(phrase_at(phrase, cut, _EXCEPT)) :] if w != ","
+        )
         phrase = phrase[:cut]
         first = int(phrase[:1] != () and phrase[0] in INDEFINITE)
         nouns = [w for w in phrase[first : content_end(phrase, first)] if lexicon.can_be_noun(w)]
         variable, inner = scope.bind(nouns[-1] if nouns else "")
         subject = (variable.name,)
-        exception = next((s for s, _ in described(subject, excepted, inner)), None) if excepted else None
+        exception = (
+            next((s for s, _ in described(subject, excepted, inner)), None) if excepted else None
+        )
         clause = (*subject, *words[end:])
         if (owned := find(phrase, ("'s",))) == content_end(phrase, first):
             phrase, clause = phrase[:owned], (*subject, *phrase[owned:], *words[end:])
-        vacuous = not phrase or (len(phrase) == 1 and phrase[0] in LIGHT_NOUNS and phrase[0].startswith(("thing", "one")))
+        vacuous = not phrase or (
+            len(phrase) == 1 and phrase[0] in LIGHT_NOUNS and phrase[0].startswith(("thing", "one"))
+        )
         if excepted and (is_capitalised(excepted[-1]) or not exception):
             continue
         kinds = [(None, inner)] if vacuous else described(subject, phrase, inner)

@@ -1,36 +1,24 @@
 """Stage 2: the model picks a sentence's logic from its readings, or else writes it."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from plainlogic.errors import InputError
 from plainlogic.language.grammar import Grammar
 from plainlogic.language.model import LanguageModel, Reply, Request
-from plainlogic.logic.statements import Clause, Statement, clauses
-from plainlogic.logic.syntax import parse, write
-from plainlogic.reasoning.english.verbs import is_clause
-from plainlogic.reasoning.english.words import (
-    HEDGES,
-    OBJECT_PRONOUNS,
-    POSSESSIVES,
-    SUBJECT_PRONOUNS,
-    VAGUE_AMOUNTS,
-    Words,
-    join,
-    split,
-    split_prose,
-)
+from plainlogic.logic.syntax import parse
 from plainlogic.reasoning.examples import load_prompt
 from plainlogic.reasoning.premises import Problem, Sentence
 from plainlogic.reasoning.translation import grammars
 from plainlogic.reasoning.translation.checks import fault
 from plainlogic.reasoning.translation.passage import Job, jobs
 
-# Another reading survives unless the model finds it this many times less likely.
+# In natural logarithms. A rival reading survives unless the model's pick is this much likelier.
 _CLEAR_MARGIN = math.log(4)
+# The model vetoes its pick if it finds what it writes freely this much likelier.
+_VETO_MARGIN = 30
 _MOST_RIVALS = 3
 
 
@@ -57,34 +45,55 @@ class ModelTranslator:
                 for sentence, job in zip((*problem.premises, *problem.claims), plan, strict=True)
             ]
             cut = len(problem.premises)
-            translated.append(replace(problem, premises=tuple(sentences[:cut]), claims=tuple(sentences[cut:])))
+            translated.append(
+                replace(problem, premises=tuple(sentences[:cut]), claims=tuple(sentences[cut:]))
+            )
         return translated
 
     def _run(self, todo: list[Job]) -> dict[Job, Sentence]:
         done = {job: Sentence(job.shown, problem=job.problem) for job in todo if job.problem}
-        # Where the grammar forces every token, there is nothing to ask.
-        picks = {job: next(iter(job.options)) for job in todo if len(job.options) == 1}
-        doubtful = [job for job in todo if len(job.options) > 1]
-        replies = self._ask([(job, grammars.among(job.options)) for job in doubtful])
-        picks |= {job: r.text for job, r in zip(doubtful, replies, strict=True) if r.text in job.options}
-        rivals = self._rivals(doubtful, replies)
-        for job, text in picks.items():
-            first, *others = (logic for flat in (text, *rivals.get(job, ())) for logic in job.options[flat])
-            done[job] = Sentence(job.shown, first, alternatives=tuple(others))
+        done |= {job: _picked(job, job.verbatim) for job in todo if job.verbatim}
+        offered = [job for job in todo if job.options and job not in done]
+        replies = self._ask([(job, grammars.among(job.options)) for job in offered])
+        picks = {job: r for job, r in zip(offered, replies, strict=True) if r.text in job.options}
+        for job in self._vetoed(picks):
+            del picks[job]
+        rivals = self._rivals(picks)
+        done |= {job: _picked(job, pick.text, *rivals.get(job, ())) for job, pick in picks.items()}
         return done | self._write_freely([job for job in todo if job not in done])
 
-    def _rivals(self, doubtful: list[Job], replies: list[Reply]) -> dict[Job, list[str]]:
+    def _vetoed(self, picks: dict[Job, Reply]) -> list[Job]:
+        """Word order alone can give a reading that is nonsense, and the model can tell."""
+        unlikely = {
+            job: pick.log_likelihood
+            for job, pick in picks.items()
+            if pick.log_likelihood is not None and pick.log_likelihood < -_VETO_MARGIN
+        }
+        free = self._ask(
+            [(job, grammars.any_statement(job.words, job.mentioned)) for job in unlikely]
+        )
+        return [
+            job
+            for (job, score), reply in zip(unlikely.items(), free, strict=True)
+            if (reply.log_likelihood or 0) - score > _VETO_MARGIN
+        ]
+
+    def _rivals(self, picks: dict[Job, Reply]) -> dict[Job, list[str]]:
         """The readings that differ in who a pronoun means, and that the model finds as likely."""
         tried = [
             (job, text, reply.log_likelihood)
-            for job, reply in zip(doubtful, replies, strict=True)
-            if job.mentioned and (reply.probability or 0) < 0.8 and reply.text in job.options
+            for job, reply in picks.items()
+            if job.mentioned and (reply.probability or 0) < 0.8
             for text in [text for text in job.options if text != reply.text][:_MOST_RIVALS]
         ]
         found: dict[Job, list[str]] = {}
         scores = self._ask([(job, text) for job, text, _ in tried])
         for (job, text, best), score in zip(tried, scores, strict=True):
-            if best is None or score.log_likelihood is None or best - score.log_likelihood < _CLEAR_MARGIN:
+            if (
+                best is None
+                or score.log_likelihood is None
+                or best - score.log_likelihood < _CLEAR_MARGIN
+            ):
                 found.setdefault(job, []).append(text)
         return found
 
@@ -97,13 +106,22 @@ class ModelTranslator:
             for job, reply in zip(todo, self._ask(asked), strict=True):
                 problem = _problem(reply, job)
                 if not problem or job not in done:
-                    done[job] = Sentence(job.shown, None if problem else reply.text, problem=problem)
+                    done[job] = Sentence(
+                        job.shown, None if problem else reply.text, problem=problem
+                    )
         return done
 
     def _ask(self, asked: list[tuple[Job, Grammar]]) -> list[Reply]:
+        if not asked:
+            return []
         return self.model.write(
             [Request(self.prompt, job.shown, grammar, job.max_tokens) for job, grammar in asked]
         )
+
+
+def _picked(job: Job, *texts: str) -> Sentence:
+    first, *others = (logic for text in texts for logic in job.options[text])
+    return Sentence(job.shown, first, alternatives=tuple(others))
 
 
 def _problem(reply: Reply, job: Job) -> str:
