@@ -33,7 +33,9 @@ def compare(runs, width: int, hidden: int) -> pd.DataFrame:
         records.append(("MLP", accuracy, 4 * sum(w.size for w in mlp.coefs_ + mlp.intercepts_)))
         records.append(("majority class", DummyClassifier().fit(x, y).score(x_test, y_test)))
     names = ["model", "accuracy", "bytes", "gates left", "JSON bytes"]
-    groups = pd.DataFrame(records, columns=names).groupby("model", sort=False)
+    groups = pd.DataFrame([dict(zip(names, record, strict=False)) for record in records]).groupby(
+        "model", sort=False
+    )
     sizes = groups[names[2:]].mean().map(lambda n: "" if np.isnan(n) else f"{n:,.0f}")
     return groups["accuracy"].agg(["mean", "std", "min", "max"]).join(sizes)
 

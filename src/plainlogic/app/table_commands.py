@@ -71,6 +71,8 @@ def fit(
     date_order: DateOption = None,
 ) -> None:
     """Learn a scorecard from a table."""
+    from rich.console import Console
+
     from plainlogic.app import fitting
     from plainlogic.circuits import printing, storage
     from plainlogic.tables.reading import Conventions, read_table
@@ -97,7 +99,8 @@ def fit(
         "epochs": epochs,
     }
     labelled = split_target(cells, target, task)
-    model = fitting.fit_model(labelled, options, seed)
+    with Console(stderr=True).status(f"Fitting {len(labelled.y):,} rows"):
+        model = fitting.fit_model(labelled, options, seed)
     storage.save(model, out)
     if as_json:
         print(json.dumps(fitting.report(model)))

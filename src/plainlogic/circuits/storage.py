@@ -179,7 +179,9 @@ def _read_column(entry: dict[str, Any]) -> Column:
         return Column(name, kind, _list_of(entry["categories"], str, "a category"), has_missing)
     typical, spread, step = (_number(entry[n], n) for n in ("typical", "spread", "step"))
     _require(spread > 0 and step > 0, f"column {name!r} needs a spread and a step above zero")
-    return Column(name, kind, (), has_missing, typical, spread, step)
+    column = Column(name, kind, (), has_missing, typical, spread, step)
+    column.write(typical)  # Overflows on a date outside the calendar.
+    return column
 
 
 def _read_condition(

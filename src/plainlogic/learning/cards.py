@@ -237,7 +237,7 @@ class Card:
             sums.compress(filled, axis=1),
             problem.ridge,
             start,
-            _TOLERANCE,
+            _TOLERANCE * len(start),
         )
         if problem.is_monotone and not all(map(problem.allows, rules, weights[0, 1:])):
             return None

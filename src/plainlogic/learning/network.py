@@ -75,6 +75,7 @@ class Network:
         depths = np.repeat(np.arange(len(widths)), 2 * np.array(widths)) + rng.random(2 * gates)
         self._settling = 0.15 + 0.65 * depths / len(widths)
         self.weights = Parameters(rng.normal(size=(4 if neuron == "lnn" else 16, gates)))
+        self.weights.values *= 0.5 if neuron == "lnn" else 1
         self.head = Parameters(head)
         self._gate_shares = np.empty_like(self.weights.values)
         self._mixed, self._mixed_slopes = np.empty((2, 4, gates), dtype=np.float32)

@@ -73,7 +73,8 @@ def prepare(
     some: slice | NDArray[np.int64] = slice(None)
     if table.n_rows > _THRESHOLD_ROWS:
         some = np.sort(np.random.default_rng(0).permutation(table.n_rows)[:_THRESHOLD_ROWS])
-    some_targets, some_weights = targets[:, some], weights[some]
+    # A light row counts as one, in judging what is significant.
+    some_targets, some_weights = targets[:, some], weights[some] / np.quantile(weights, 0.1)
     bins = np.empty((len(table.names), table.n_rows), dtype=np.uint8)
     columns, binnings, set_aside, leaks, notes = [], list[Binning](), {}, [], []
     for place, name in enumerate(table.names):

@@ -124,7 +124,8 @@ class Search:
     def _tighten(self, options: _Options) -> Card | None:
         """A card no larger than the present one that beats the record for its size."""
         card = self.card
-        records = np.full(card.size + 1, np.inf)
+        # Where there is no record yet, a finite one still ranks the changes by their gain.
+        records = np.full(card.size + 1, card.loss + 1e9)
         for size, other in self.cards.items():
             records[size:] = np.minimum(records[size:], other.loss - _MIN_GAIN)
         records[: self.floor] = -np.inf

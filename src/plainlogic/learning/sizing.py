@@ -16,7 +16,7 @@ from plainlogic.learning.tidying import tidy
 Method = Literal["both", "refinement", "learned wiring", "random wiring"]
 
 # Rules are searched on this many rows at most, and their points are then fitted to all.
-_SEARCH_ROWS = 100_000
+_SEARCH_ROWS = 40_000
 # Validation takes as many of the five folds as it needs to hold out this many rows.
 _VALIDATION_ROWS = 2_000
 # The factors on all points among which validation chooses, to calibrate the probabilities.
@@ -25,11 +25,8 @@ _STRETCHES = 2 ** np.linspace(-1.5, 1.5, 31)
 _PRICE, _FIRST_PRICE = 0.1, 1.0
 _PATIENCE = 10
 _FIRST_LOOK = 32
-# On a table of pure noise, the log-likelihood that one digit less in a threshold is worth.
-_ROUNDING_PRICE = 3.0
-# The gate cost and the ridge on such a table, and the noise that a first look assumes.
+# The gate cost and the ridge on a table of pure noise, and the noise that a first look assumes.
 _GATE_COST, _RIDGE, _ASSUMED_NOISE = 3.3, 14.0, 0.25
-_POWER = 2.5
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ def choose_card(sample: Sample, limit: int, method: Method, rng: np.random.Gener
     found = [search.advance(verdict.size)]
     if verdict.size:
         found += [search.improve(card, verdict.size) for card in verdict.cards]
-    best = tidy(min(found, key=lambda card: card.loss), _ROUNDING_PRICE * noise)
+    best = tidy(min(found, key=lambda card: card.loss), noise)
     card = Problem(sample, sample.weights, search.problem.ridge).refit(best)
     return Choice(card, verdict.stretch, verdict.sizes)
 
@@ -78,7 +75,7 @@ def _start(
 ) -> Search:
     """A search that is the more cautious, in its points and its gates, the noisier the table."""
     gate_cost = _GATE_COST * noise * (noise if sample.loss.squared else 1)
-    problem = Problem(sample, weights, 0.05 + _RIDGE * noise**_POWER, gate_cost)
+    problem = Problem(sample, weights, 0.05 + _RIDGE * noise**2.5, gate_cost)
     proposals = []
     if method != "refinement":
         proposals = propose(problem, rng, learn_wiring=method != "random wiring")

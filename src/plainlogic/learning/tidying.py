@@ -9,14 +9,25 @@ from plainlogic.circuits.gates import AND
 from plainlogic.learning.bins import ORDERED, Binning, Pick
 from plainlogic.learning.cards import Card
 
+# On a table of pure noise, the log-likelihood that a rule must gain, and a digit in a threshold.
+_RULE_PRICE, _DIGIT_PRICE = 2.0, 3.0
 _REACH = 4
 
 
-def tidy(card: Card, digit_price: float) -> Card:
-    """Round thresholds where that costs less than ``digit_price`` a digit, and word rules well."""
+def tidy(card: Card, noise: float) -> Card:
+    """Drop rules that chance explains, round thresholds, and word each rule the plainer way.
+
+    ``noise`` is the share of the loss that no card removes. The more of it, the less a small gain
+    means.
+    """
+    while card.rules:
+        shorter = card.changed(int(card.removal_costs().argmin()), None)
+        if not shorter or shorter.loss > card.loss + _RULE_PRICE * noise**0.5:
+            break
+        card = shorter
     for _ in card.rules:
         # A changed rule goes to the end, so the next one is always first.
-        card = _round_thresholds(card, digit_price)
+        card = _round_thresholds(card, _DIGIT_PRICE * noise)
     return _name_minorities(card)
 
 

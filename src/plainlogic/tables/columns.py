@@ -1,5 +1,6 @@
 """A column's type, and reading cells by that type."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,7 +67,7 @@ class Column:
         if self.kind == "category":
             names = (*self.categories, "(other)", "")  # UNSEEN and MISSING count from the end.
             return names[int(value)]
-        if np.isnan(value):
+        if math.isnan(value):
             return ""
         return spelling.write_date(value) if self.kind == "date" else spelling.write_number(value)
 
