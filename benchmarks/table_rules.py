@@ -1,12 +1,17 @@
 """Scorecards on tables with known rules (MONK), and on tables whose target is a number."""
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import root_mean_squared_error
 from table_data import REGRESSION, options, print_table, splits
 from table_peers import lightgbm
 
 from plainlogic import LogicClassifier, LogicRegressor
+
+
+def errors(model, x, y, x_test, y_test) -> dict[str, float]:
+    """RMSE on all test rows, and on those that have no exact copy among the training rows."""
+    squares = (model.fit(x, y).predict(x_test) - y_test) ** 2
+    is_new = ~pd.MultiIndex.from_frame(x_test).isin(pd.MultiIndex.from_frame(x))
+    return {"all rows": squares.mean() ** 0.5, "new rows": squares[is_new].mean() ** 0.5}
 
 
 def main() -> None:
@@ -18,19 +23,21 @@ def main() -> None:
         results[name] = {"accuracy": model.score(*test), "conditions": str(model.n_conditions_)}
     print_table(pd.DataFrame(results).T)
 
-    models = {"LightGBM": lightgbm(regress=True)}
-    models |= {f"plainlogic {size}": LogicRegressor(size) for size in (32, 128)}
-    errors = pd.DataFrame(index=REGRESSION, columns=list(models), dtype=float)
+    results = {}
     for name in REGRESSION:
-        for label, model in models.items():
-            errors.loc[name, label] = np.mean(
-                [
-                    root_mean_squared_error(y_test, model.fit(x, y).predict(x_test))
-                    for x, y, x_test, y_test in splits(folder, name)
-                ]
-            )
-    errors["32 over LightGBM"] = errors["plainlogic 32"] / errors["LightGBM"]
-    print_table(errors)
+        folds = list(splits(folder, name))
+        theirs, ours = (
+            pd.DataFrame([errors(model, *fold) for fold in folds]).mean()
+            for model in (lightgbm(regress=True), LogicRegressor())
+        )
+        for rows in ours.index:
+            ratio = ours[rows] / theirs[rows]
+            results[f"{name}, {rows}"] = {
+                "LightGBM": theirs[rows],
+                "plainlogic": ours[rows],
+                "ratio": ratio,
+            }
+    print_table(pd.DataFrame(results).T)
 
 
 if __name__ == "__main__":

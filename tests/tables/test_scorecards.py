@@ -191,6 +191,12 @@ def test_the_same_seed_gives_the_same_model_at_any_thread_count(loans, loan_mode
             assert to_json(clone(loan_model).fit(*loans).model_) == to_json(loan_model.model_)
 
 
+def test_the_order_of_rows_and_columns_does_not_matter(loans, loan_model):
+    x, y = loans
+    model = clone(loan_model).fit(x.iloc[::-1, ::-1], y[::-1])
+    np.testing.assert_array_equal(model.predict_proba(x), loan_model.predict_proba(x))
+
+
 @pytest.mark.parametrize("kind", ["numpy", "pandas", "polars"])
 def test_grid_search_over_a_pipeline(loans, kind):
     x, y = loans[0][:600].drop(columns="loan_id"), loans[1][:600]
@@ -207,6 +213,10 @@ def test_columns_are_matched_by_name_and_one_row_behaves_as_among_many(loans, lo
     x = loans[0][:40]
     expected = loan_model.predict(x).tolist()
     assert loan_model.predict(x.iloc[:, ::-1].assign(extra=1)).tolist() == expected
+    assert (
+        loan_model.predict(x.rename(columns={"late_payments": "Late Payments"})).tolist()
+        == expected
+    )
     assert [loan_model.predict(row)[0] for row in x.to_dict("records")] == expected
     with pytest.raises(InputError, match="no column 'amount'"):
         loan_model.predict(x.drop(columns="amount"))

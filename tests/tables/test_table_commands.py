@@ -78,7 +78,7 @@ def test_few_whole_numbers_are_classes_unless_told_otherwise(run, tmp_path):
 
 def test_a_network_by_option(run, tmp_path):
     out = tmp_path / "network.json"
-    options = ["--layers", 2, "--width", 64, "--wiring", "learned", "--epochs", 10, "--json"]
+    options = ["--layers", 2, "--width", 64, "--wiring", "learned", "--json"]
     report = json.loads(run("fit", LOANS, "--target", "outcome", "--out", out, *options)[1])
     assert report["kind"] == "network" and report["held_out"]["accuracy"] > 0.78
     assert len(rows_of(run("predict", out, LOANS)[1])) == 2000

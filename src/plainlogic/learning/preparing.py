@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,9 @@ from plainlogic.errors import InputError
 from plainlogic.learning.bins import Binning, make_binning
 from plainlogic.learning.thresholds import Floats
 from plainlogic.tables.columns import Column
+from plainlogic.tables.spelling import key
 from plainlogic.tables.survey import survey
-from plainlogic.tables.table import Table, find_name
+from plainlogic.tables.table import Table
 
 MAX_COLUMNS = 5_000
 
@@ -49,10 +49,13 @@ class Prepared:
 def places_of(keys: Iterable[ColumnKey], table: Table) -> list[int]:
     """The places of the columns that the user has named or numbered."""
     places = []
-    for key in [keys] if isinstance(keys, str) else keys:
-        if isinstance(key, Integral | int) and not 0 <= key < len(table.names):
-            raise InputError(f"There is no column {key}: the table has {len(table.names)}.")
-        places.append(find_name(key, table.names, "The table") if isinstance(key, str) else key)
+    for column in [keys] if isinstance(keys, str) else keys:
+        if isinstance(column, str):
+            places.append(table.find(column))
+        elif 0 <= column < len(table.names):
+            places.append(column)
+        else:
+            raise InputError(f"There is no column {column}: the table has {len(table.names)}.")
     return places
 
 
@@ -77,6 +80,7 @@ def prepare(
     some_targets, some_weights = targets[:, some], weights[some] / np.quantile(weights, 0.1)
     bins = np.empty((len(table.names), table.n_rows), dtype=np.uint8)
     columns, binnings, set_aside, leaks, notes = [], list[Binning](), {}, [], []
+    ranks = []
     for place, name in enumerate(table.names):
         if place in excluded:
             columns.append(Column(name, "unused"))
@@ -103,10 +107,14 @@ def prepare(
         own = bins[len(binnings)]
         own[:] = binning.assign(found.values)
         binnings.append(binning)
-        leaks += [name] * (_explained(own[some], some_targets, some_weights) > _LEAK_SHARE)
+        share = _explained(own[some], some_targets, some_weights)
+        ranks.append((-round(share, 9), key(name)))
+        leaks += [name] * _is_leak(share, own[some])
         notes += [found.remark] if found.remark else []
-    by_row = np.ascontiguousarray(bins[: len(binnings)].T)
-    return Prepared(tuple(columns), tuple(binnings), by_row, set_aside, tuple(leaks), tuple(notes))
+    # An order by contents gives the same model however the file's columns are arranged.
+    order = sorted(range(len(ranks)), key=ranks.__getitem__)
+    ordered, by_row = tuple(binnings[n] for n in order), np.ascontiguousarray(bins[order].T)
+    return Prepared(tuple(columns), ordered, by_row, set_aside, tuple(leaks), tuple(notes))
 
 
 def _directions(monotone: Mapping[ColumnKey, int | str], table: Table) -> dict[int, int]:
@@ -119,13 +127,15 @@ def _directions(monotone: Mapping[ColumnKey, int | str], table: Table) -> dict[i
 
 
 def _explained(bins: NDArray[np.uint8], targets: Floats, weights: Floats) -> float:
-    """The share of the target's variance that a column's bins explain beyond chance."""
+    """The share of the target's variance that a column's bins explain."""
     mass = np.bincount(bins, weights)
-    spare_rows = len(bins) - np.count_nonzero(mass)
     centred = targets - np.average(targets, axis=1, weights=weights)[:, None]
-    total = float((centred**2 @ weights).sum())
-    if spare_rows < 10 or total == 0:
-        return 0.0
     sums = np.array([np.bincount(bins, weights * target) for target in centred])
-    between = float((sums[:, mass > 0] ** 2 / mass[mass > 0]).sum())
-    return float(1 - (1 - between / total) * (len(bins) - 1) / spare_rows)
+    between = (sums[:, mass > 0] ** 2 / mass[mass > 0]).sum()
+    return float(between / ((centred**2 @ weights).sum() + 1e-300))
+
+
+def _is_leak(share: float, bins: NDArray[np.uint8]) -> bool:
+    """Whether a column explains nearly everything, allowing for what so many bins do by chance."""
+    spare_rows = len(bins) - len(np.unique(bins))
+    return spare_rows >= 10 and (1 - share) * (len(bins) - 1) / spare_rows < 1 - _LEAK_SHARE

@@ -50,7 +50,7 @@ class Table(ABC):
         return self.first_row + row
 
     def find(self, name: str) -> int:
-        """The place of the column with this name, in any letter case."""
+        """The place of the column with this name, whatever its letter case and spacing."""
         if name in self.names:
             return self.names.index(name)
         return find_name(name, self.names, "The table")
@@ -58,17 +58,20 @@ class Table(ABC):
 
 def find_name(name: str, names: Sequence[str], owner: str) -> int:
     """The place of a column's name among ``names``, or an error that lists the likely ones."""
-    places = [place for place, other in enumerate(names) if other == name] or [
-        place for place, other in enumerate(names) if key(other) == key(name)
-    ]
-    if len(places) == 1:
-        return places[0]
-    if places:
-        raise InputError(f"{owner} has {len(places)} columns named {name!r}.")
+    for spell in (str, key, _without_spacing):
+        places = [place for place, other in enumerate(names) if spell(other) == spell(name)]
+        if len(places) > 1:
+            raise InputError(f"{owner} has {len(places)} columns named {name!r}.")
+        if places:
+            return places[0]
     if close := get_close_matches(name, names, 1):
         raise InputError(f"{owner} has no column {name!r}. Did you mean {close[0]!r}?")
     listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
     raise InputError(f"{owner} has no column {name!r}. Its columns are: {listed}.")
+
+
+def _without_spacing(name: str) -> str:
+    return key(name).replace(" ", "").replace("_", "").replace("-", "")
 
 
 def _text(cell: object) -> str:
