@@ -17,8 +17,11 @@ def serve(megabytes: int) -> None:
         # This fails only if the limit that the process started with is lower already.
         with contextlib.suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
-    while sys.stdin.buffer.peek():
-        premises, claims, seconds = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            premises, claims, seconds = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         if sys.platform != "win32":
             # The parent keeps the time. This ends a worker whose parent was killed.
             signal.alarm(int(seconds) + 2)

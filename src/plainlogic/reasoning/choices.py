@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from plainlogic.logic.outcome import Outcome, Verdict
 from plainlogic.reasoning.premises import Problem, Sentence
-from plainlogic.reasoning.translation.questions import with_choice
+from plainlogic.reasoning.readings.questions import with_choice
 
 _VERDICT_WORDS: dict[str, Verdict] = {
     **dict.fromkeys(("yes", "true"), "yes"),
@@ -15,7 +15,8 @@ _VERDICT_WORDS: dict[str, Verdict] = {
 }
 _LABEL = re.compile(r"^\(?[A-Ha-h][.)]\s+")
 _IMPOSSIBLE = re.compile(
-    r"\b(?:is|are|be) (?:false|not true|impossible|incorrect)\b|\b(?:cannot|can't|not) be (?:true|the case)\b"
+    r"\b(?:is|are|be) (?:false|not true|impossible|incorrect)\b"
+    r"|\b(?:cannot|can't|not) be (?:true|the case)\b"
     r"|\b(?:could|can) be\b.*\bexcept\b",
     re.IGNORECASE,
 )

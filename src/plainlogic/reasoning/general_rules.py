@@ -10,7 +10,7 @@ from plainlogic.reasoning.english.lexicon import can_be_noun
 from plainlogic.reasoning.english.topics import topics
 from plainlogic.reasoning.english.words import DETERMINERS, is_capitalised, join, split, split_prose
 from plainlogic.reasoning.premises import Problem, Sentence
-from plainlogic.reasoning.translation.predicates import denial
+from plainlogic.reasoning.readings.building import denial
 
 _ARTICLE = r"(?:(?:the|an?) )?"
 

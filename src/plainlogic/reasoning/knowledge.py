@@ -7,15 +7,14 @@ from pathlib import Path
 from plainlogic.language.grammar import Characters, Repeat, choice, optional, sequence
 from plainlogic.language.model import LanguageModel, Reply, Request
 from plainlogic.logic import english
-from plainlogic.logic.statements import Every
-from plainlogic.logic.syntax import parse, write, written_variables
+from plainlogic.logic.syntax import parse, write
 from plainlogic.reasoning.choices import is_yes_or_no
 from plainlogic.reasoning.english.sentences import split_sentences
 from plainlogic.reasoning.english.words import normalise
 from plainlogic.reasoning.examples import load_prompt
 from plainlogic.reasoning.general_rules import GeneralRule, general_rules, restates
 from plainlogic.reasoning.premises import Problem, Sentence, Translator
-from plainlogic.reasoning.translation.predicates import denial
+from plainlogic.reasoning.readings.building import closed, denial
 
 _PLAIN = Repeat(Characters(r'^\n.?"'), 1)
 # A full stop may stand inside a number, or after an initial.
@@ -94,7 +93,7 @@ class ModelKnowledge:
         return views
 
     def _rules(self, problems: list[Problem], views: list[str]) -> dict[int, list[Sentence]]:
-        """For some problems, a rule whose condition leads the model to its view of an unnamed case."""
+        """Rules whose condition leads the model to the same view of an unnamed case."""
 
         def beliefs(asked: list[tuple[int, GeneralRule]], *, informed: bool) -> list[float]:
             cases = [self.yes_or_no(r.case if informed else "None.", r.question) for _, r in asked]
@@ -148,7 +147,5 @@ def _opinion(problem: Problem, view: str) -> list[Sentence]:
         return []
     statement = parse(logic)
     if binary and view == "no":
-        for variable in written_variables(statement):
-            statement = Every(variable, statement)
-        statement = denial(statement)
+        statement = denial(closed(statement))
     return [Sentence(f"The model's answer is: {view}.", write(statement), "opinion")]

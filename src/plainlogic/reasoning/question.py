@@ -10,7 +10,7 @@ from plainlogic.reasoning.choices import claims, is_yes_or_no
 from plainlogic.reasoning.english.sentences import split_sentences
 from plainlogic.reasoning.english.words import normalise
 from plainlogic.reasoning.premises import Problem, Sentence
-from plainlogic.reasoning.translation.questions import is_open, unframed
+from plainlogic.reasoning.readings.questions import is_open, unframed
 
 MAX_CHARACTERS = 200_000
 MAX_CHOICES = 50

@@ -85,7 +85,10 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         return replace(answer, reason=_not_translated(lost[0]))
 
     solution = solver.solve(theory.given, theory.claims)
-    if solution.outcomes[0].verdict == "unknown" and (granted := theory.with_presupposition()):
+    asked_outright = problem.claims[0].text.endswith("?")
+    if solution.outcomes[0].verdict == "unknown" and (
+        granted := theory.with_presupposition(asked_outright)
+    ):
         second = solver.solve(granted.given, granted.claims)
         theory, solution = (
             (granted, second) if second.outcomes[0].verdict == "no" else (theory, solution)

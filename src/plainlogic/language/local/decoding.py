@@ -74,7 +74,7 @@ class Decoder:
 
     @torch.inference_mode()
     def write(self, requests: Sequence[Request]) -> list[Reply]:
-        replies = {}
+        replies: dict[int, Reply] = {}
         # Requests of like length finish together.
         order = sorted(
             range(len(requests)), key=lambda i: (hash(requests[i].prompt), len(requests[i].text))
@@ -109,7 +109,10 @@ class Decoder:
 
     def _step(self, lines: dict[int, _Line], memory: Memory) -> None:
         """Read each line's unread tokens and guesses, then keep the guesses that were right."""
-        tokens, positions, owners, wanted, plans = [], [], [], [], []
+        tokens: list[int] = []
+        positions: list[int] = []
+        wanted: list[int] = []
+        owners, plans = [], []
         for owner, line in lines.items():
             guesses = line.guess(min(6, _GUESSES_PER_STEP // len(lines)))
             new = (line.asked + line.written)[line.read :] + guesses

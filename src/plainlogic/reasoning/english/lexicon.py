@@ -47,6 +47,11 @@ def can_be_adjective(word: str) -> bool:
     return "ADJ" in _lemmas(word) or bool(verb_forms(word) & {"VBN", "VBG"})
 
 
+def is_participle(word: str) -> bool:
+    forms = verb_forms(word)
+    return is_known(word) and bool(forms & {"VBN", "VBG"}) and "VB" not in forms
+
+
 def is_adverb(word: str) -> bool:
     kinds = set(_lemmas(word))
     return word.islower() and (kinds == {"ADV"} or (not kinds and word.endswith("ly")))
@@ -55,6 +60,9 @@ def is_adverb(word: str) -> bool:
 def is_plural(word: str) -> bool:
     if not is_known(word):
         return bool(re.search(r"[^su]s$", word))
+    if word.istitle() and set(_lemmas(word)) == {"VERB"}:
+        # No sentence opens with "Vets" as a verb.
+        return "VBZ" in verb_forms(word.lower())
     return can_be_noun(word) and singular(word).lower() != word.lower()
 
 
@@ -63,12 +71,21 @@ def singular(word: str) -> str:
     if word.lower() == "people":
         return "person"
     if is_known(word):
-        lemma, *others = _lemmas(word).get("NOUN", (word,))
+        lemma, *others = _lemmas(word).get("NOUN") or (_without_s(word),)
         lemma = lemma[:-1] if lemma[:-1] in others else lemma
         return word if lemma == word.lower() else word[0] + lemma[1:]
     if word.endswith("ies"):
         return word[:-3] + "y"
     return re.sub(r"(?<=us|ss|sh|ch|.x)es$|(?<![su])s$", "", word)
+
+
+def _without_s(word: str) -> str:
+    """The dictionary lists some nouns, such as "vet", only as verbs."""
+    return (
+        word.lower()[:-1]
+        if word.lower()[:-1] in _lemmas(word).get("VERB", ()) and word[-1] == "s"
+        else word.lower()
+    )
 
 
 @_remembered

@@ -29,14 +29,14 @@ from plainlogic.reasoning.english.words import (
     is_content,
 )
 
+_INDEFINITE_PRONOUNS = SOMEONE | ANYONE | EVERYONE | NOBODY
 # Words that are a whole subject by themselves.
-_WHOLE_SUBJECTS = (
-    SUBJECT_PRONOUNS | SOMEONE | ANYONE | EVERYONE | NOBODY | {"I", "we", "you", "there"}
-)
+_WHOLE_SUBJECTS = SUBJECT_PRONOUNS | _INDEFINITE_PRONOUNS | {"I", "we", "you", "there"}
 _PLURAL_PRONOUNS = {"they", "I", "we", "you", "those", "these", "all", "some", "none"}
 _SINGULAR_FORMS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}
 _PRE_VERBAL = FILLERS | (HEDGES - {"might", "reasonable", "likely", "unlikely"}) | {"never"}
 _SUBORDINATORS = {"if", "unless", "when", "because", "before", "after", "than", "where", "what"}
+_BOUNDARIES = COORDINATORS | RELATIVES | _SUBORDINATORS
 _FLOATING = {"all", "both", "each", "either", "neither", "only"}
 
 
@@ -52,6 +52,23 @@ def skip_adverbs(words: Words, at: int) -> int:
 
 def can_be_finite(word: str) -> bool:
     return word in AUXILIARIES or bool(verb_forms(word) & {"VB", "VBZ", "VBD"})
+
+
+def is_singular(verb: str) -> bool:
+    return verb in ("is", "was", "has", "does") or verb_forms(verb) & {"VB", "VBZ"} == {"VBZ"}
+
+
+def is_past(verb: str) -> bool:
+    return verb in ("was", "were", "did", "had") or verb_forms(verb) & {"VB", "VBD"} == {"VBD"}
+
+
+def is_episode(predicate: Words) -> bool:
+    """Whether a predicate tells of one occasion, so that "a dog" before it is some dog."""
+    start, end = skip_adverbs(predicate, 0), verb_group_end(predicate, 0)
+    verb, following = predicate[start], (*predicate, ".")[end]
+    placed = verb in BE and following in ("in", "at", "on", "outside", "inside", "near", "here")
+    under_way = verb in BE | HAVE and predicate[end - 1] not in (verb, "not")
+    return is_past(verb) or placed or under_way
 
 
 def starts_with_verb(words: Words) -> bool:
@@ -77,7 +94,8 @@ def predicate_starts(words: Words) -> tuple[int, ...]:
     relative: int | None = None
     for at in range(1, len(words)):
         before = words[at - 1]
-        plural |= lexicon.is_plural(before) or before in _PLURAL_PRONOUNS or before in COORDINATORS
+        several = lexicon.is_plural(before) or before in _PLURAL_PRONOUNS | COORDINATORS
+        plural |= several and relative is None
         verb = skip_adverbs(words, at)
         if before in RELATIVES and at > 1:
             relative = verb_group_end(words, verb) if before != "whose" else at + 2
@@ -105,51 +123,61 @@ def _can_end_subject(words: Words, at: int) -> bool:
 
 def _score(words: Words, at: int, verb: int, plural: bool) -> float:
     """How well a word fits as the main verb. Zero rules it out."""
-    word, before = words[verb], words[at - 1]
-    after = words[verb + 1] if verb + 1 < len(words) else ""
-    narrowing = before in SOMEONE | ANYONE | EVERYONE | NOBODY and "VBN" in verb_forms(word)
+    word, before, after = words[verb], words[at - 1], (*words, ".")[verb + 1]
+    forms = verb_forms(word)
     if at == 1 and (before in _WHOLE_SUBJECTS or before in VARIABLES):
-        return 2.5 if narrowing else 10
+        # "anyone aged 65"
+        return 2.5 if before in _INDEFINITE_PRONOUNS and "VBN" in forms else 10
     if word in AUXILIARIES:
         return 5
-    forms = verb_forms(word)
-    if after in AUXILIARIES or (not forms & {"VBZ", "VBD"} and not plural):
+    if after in AUXILIARIES or not (plural or forms & {"VBZ", "VBD"}):
         return 0
-    known = lexicon.is_known(word)
-    if (
-        before.islower()
-        and is_content(before)
-        and not (lexicon.can_be_noun(before) or before == "together" or find(words[:at], RELATIVES))
-    ):
+    nominal = (
+        lexicon.can_be_noun(before)
+        or (words[0] in DETERMINERS and "VB" in verb_forms(before))
+        or before == "together"
+        or not (before.islower() and is_content(before))
+    )
+    if not nominal and RELATIVES.isdisjoint(words[:at]):
         return 0
-    score = 3.0 if known else 1.0
-    score += not lexicon.can_be_noun(word)
-    score += 1.5 * (
-        after in DETERMINERS - {"that"} or after[:1].isdigit() or (after[:1] in "$£€" and after != "")
-    )
-    score += 0.5 * (is_capitalised(before) or is_capitalised(after or "."))
-    # The first word has a capital whether or not it is a name.
-    score -= 2 * (
-        at == 1
-        and lexicon.can_be_adjective(before.lower())
-        and lexicon.is_plural(word)
-        and can_be_finite(after)
-    )
-    score -= not after and lexicon.is_plural(word)
-    # A noun that agrees with the verb is likelier to be its subject.
-    if "VBD" not in forms:
-        score += ("VBZ" in forms) != lexicon.is_plural(before)
-    if "VBN" in forms and (after in PREPOSITIONS or is_capitalised(after or ".")):
-        score -= 1
-    # What follows a subordinating word has a verb of its own.
     rest = words[verb + 1 :]
-    boundary = find(rest, COORDINATORS | RELATIVES | _SUBORDINATORS)
     auxiliary = find(rest, AUXILIARIES)
-    if auxiliary is not None and boundary is not None and boundary < auxiliary:
-        score += 3
-    elif auxiliary is not None and "VBN" not in forms and after in DETERMINERS:
-        score += 1
-    return score
+    own_clause = auxiliary is not None and not _BOUNDARIES.isdisjoint(rest[:auxiliary])
+    clues = [
+        (2, lexicon.is_known(word)),
+        (1, not lexicon.can_be_noun(word)),
+        (1.5, after in DETERMINERS - {"that"} or after[0] in "0123456789$£€"),
+        (0.5, is_capitalised(before) or is_capitalised(after)),
+        # It agrees with the noun before it.
+        (1, "VBD" not in forms and ("VBZ" in forms) != lexicon.is_plural(before)),
+        # A later auxiliary belongs to another clause, or follows an object.
+        (3, own_clause),
+        (
+            1,
+            auxiliary is not None
+            and not own_clause
+            and "VBN" not in forms
+            and after in DETERMINERS,
+        ),
+        # It is rather a participle, or a noun.
+        (-1, "VBN" in forms and (after in PREPOSITIONS or is_capitalised(after))),
+        (-1, not rest and lexicon.is_plural(word)),
+        (-2.5, _is_noun_before_verb(words, verb)),
+    ]
+    return max(0.5, 1 + sum(weight for weight, seen in clues if seen))
+
+
+def _is_noun_before_verb(words: Words, at: int) -> bool:
+    """As "claims" is in "late claims need a form" and "whoever files claims pays"."""
+    following = verb_forms(words[at + 1]) if at + 1 < len(words) else frozenset()
+    if not lexicon.can_be_noun(words[at]) or not lexicon.is_known((*words, ".")[at + 1]):
+        return False
+    if at > 1 and words[at - 2] in RELATIVES:
+        return bool(following & {"VB", "VBZ"}) and (
+            at + 2 < len(words) or not lexicon.can_be_noun(words[at + 1])
+        )
+    bare = words[0] in ("all", "some", "no", "only") or lexicon.can_be_adjective(words[0].lower())
+    return bare and lexicon.is_plural(words[at]) and "VB" in following
 
 
 def verb_group_end(words: Words, at: int) -> int:
@@ -232,7 +260,7 @@ def in_singular(predicate: Words) -> Words:
 
 
 def one_of(noun_phrase: Words) -> Words:
-    """ "red apples" becomes "a red apple"."""
+    """Turn "red apples" into "a red apple"."""
     words = (*noun_phrase[:-1], lexicon.singular(noun_phrase[-1]))
     vowel = words[0][0].lower() in "aeiou" and not words[0].lower().startswith(("uni", "use", "eu"))
     return ("an" if vowel else "a", *words)

@@ -119,6 +119,8 @@ def split_prose(text: str) -> Words:
     """The words of a user's sentence, none of which can pass for a keyword or a variable."""
     words = list(split(text))
     shouted = text.isupper()
+    # "May" and "Will" open only questions. In a statement they are names.
+    named = words[:1] in (["May"], ["Will"]) and "?" not in text
     for index, word in enumerate(words):
         if word in VARIABLES:
             words[index] = f'"{word}"'
@@ -126,7 +128,7 @@ def split_prose(text: str) -> Words:
             shouted
             or word in _CAPITALISED_KEYWORDS
             or (word.lower() in AUXILIARIES | NEGATORS and word.isupper())
-            or (index == 0 and word.lower() in FUNCTION_WORDS)
+            or (index == 0 and word.lower() in FUNCTION_WORDS and not named)
         ):
             words[index] = word.lower()
     while words and words[-1] in (".", "!", "?", ";", ":", ","):

@@ -34,8 +34,9 @@ from plainlogic.reasoning.english.words import (
     split,
     word_set,
 )
+from plainlogic.reasoning.meaning.contrasts import Contrast
 from plainlogic.reasoning.meaning.measures import Measures
-from plainlogic.reasoning.meaning.measuring import Bounds, Contrast, gauge_words
+from plainlogic.reasoning.meaning.measuring import Bounds, gauge_words
 from plainlogic.reasoning.meaning.predication import SLOT, Predication, is_a
 from plainlogic.reasoning.meaning.vocabulary import Vocabulary, apposition
 
@@ -97,7 +98,7 @@ class Bridges:
         for words in self.vocabulary.phrases:
             name = self.vocabulary.name(words) or ""
             labelled = len(words) == 2 and (words[1][0].isdigit() or len(words[1].strip('"')) == 1)
-            kinds = [(words[0].lower(),)] if labelled else []
+            kinds: list[Words] = [(words[0].lower(),)] if labelled else []
             if words[0] in ("the", "my", "our", "your", "this") and len(words) > 1:
                 head = (apposition(words) or [words[1 : content_end(words, 1)]])[0]
                 cancelled = _CANCELLING & set(head)

@@ -17,7 +17,8 @@ from plainlogic.logic.statements import (
 )
 from plainlogic.reasoning.english.quantities import TIMES, Quantity
 from plainlogic.reasoning.english.words import word_set
-from plainlogic.reasoning.meaning.measuring import Bounds, Contrast, Gauge, bounds, contrast
+from plainlogic.reasoning.meaning.contrasts import Contrast, contrast
+from plainlogic.reasoning.meaning.measuring import Bounds, Gauge, bounds
 from plainlogic.reasoning.meaning.predication import Predication
 
 _HAPPENS_ONCE = word_set("born die founded established invented built created expire due")

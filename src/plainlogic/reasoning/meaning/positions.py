@@ -20,10 +20,12 @@ from plainlogic.reasoning.english import lexicon
 from plainlogic.reasoning.english.numbers import ordinal
 from plainlogic.reasoning.english.words import Words, word_set
 from plainlogic.reasoning.meaning import scales
+from plainlogic.reasoning.meaning.contrasts import Contrast, in_ranking
 from plainlogic.reasoning.meaning.measures import Measures
-from plainlogic.reasoning.meaning.measuring import Contrast, Gauge, gauge_words, in_ranking
+from plainlogic.reasoning.meaning.measuring import Gauge, gauge_words
 from plainlogic.reasoning.meaning.predication import SLOT, Predication
 
+_FAR = word_set("far farthest furthest most")
 _PLACE_WORDS = word_set("place position spot one all them end very item")
 
 
@@ -77,7 +79,7 @@ def _neighbours(
     group: Group,
     placed: dict[Predication, _Position],
 ) -> Iterator[tuple[str, Statement]]:
-    """ "directly before", and where there is one order, "next to", "between" and "the middle"."""
+    """Define "directly before" and, given one order, "next to", "between" and "the middle"."""
     note, members = f"Places are counted among {', '.join(group.members)}.", group.members
     contrasts = {c: r for c, r in measures.readings.items() if isinstance(r, Contrast)}
     orders = {p.words for p in placed.values()} | {r.left.words for r in contrasts.values()}
@@ -170,12 +172,7 @@ def _position(clause: Predication, kinds: frozenset[str]) -> _Position | None:
     words = [part for word in clause.complement for part in word.split("-") if part]
     at = next((i for i, word in enumerate(words) if word != "first" and ordinal(word)), None)
     number = ordinal(words.pop(at)) if at is not None else None
-    if (
-        (words[:1] == ["first"]
-        and "from" in words)
-        or (words[:2] == ["the", "first"]
-        and "from" in words)
-    ):
+    if "first" in words[:2] and "from" in words:
         words.remove("first")
         number = 1
     if "next" in words and "last" in words:
@@ -201,19 +198,14 @@ def _end(words: Words, *, counted: bool) -> tuple[str, bool, Words] | None:
         if word in ("most", "least") and after and lexicon.can_be_adjective(after[0]):
             scale, high = scales.pole(after[0])
             return scale, high == (word == "most"), before + after[1:]
-        extreme = {"far", "farthest", "furthest"} & set(before) or after[:1] in (
-            ("end",),
-            ("most",),
-        )
-        if word in scales.DIRECTIONS and (
-            extreme or (counted and "from" in before) or word in ("top", "bottom")
-        ):
-            return *scales.pole(word), tuple(
-                w for w in before + after if w not in ("far", "farthest", "furthest", "most")
-            )
-        if counted and "from" in before and word in ("end", "start", "beginning"):
-            return *scales.pole(word), before + after
-        if word not in ("farthest", "furthest") and (graded := scales.graded(word, "est")):
-            if word not in ("most", "least") or "the" in before:
-                return *graded, before + after
+        others = tuple(w for w in before + after if w not in _FAR)
+        extreme = _FAR & set(before) or "end" in after[:1] or "most" in after[:1]
+        counted_from = counted and "from" in before
+        if word in scales.DIRECTIONS and (extreme or counted_from or word in ("top", "bottom")):
+            return *scales.pole(word), others
+        if counted_from and word in ("end", "start", "beginning"):
+            return *scales.pole(word), others
+        superlative = "the" in before if word in ("most", "least") else word not in _FAR
+        if superlative and (graded := scales.graded(word, "est")):
+            return *graded, others
     return (scales.ORDER, False, words) if counted else None

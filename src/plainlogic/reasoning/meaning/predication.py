@@ -97,8 +97,7 @@ class Predication:
     @property
     def tense(self) -> str:
         finite = self.verb[verbs.skip_adverbs(self.verb, 0)] if self.verb else ""
-        forms = lexicon.verb_forms(finite)
-        if finite in ("was", "were", "did", "had") or ("VBD" in forms and "VB" not in forms):
+        if verbs.is_past(finite):
             return "past"
         return "future" if finite == "will" else ""
 
@@ -217,7 +216,7 @@ def _subject(words: Words, vocabulary: Vocabulary, compares: bool, copular: bool
 
 
 def _with_name_first(whole: Predication, subject: Words, vocabulary: Vocabulary) -> Predication:
-    """ "The winner is Ann" says of Ann that she is the winner."""
+    """Read "The winner is Ann" as saying of Ann that she is the winner."""
     named = (
         whole.rest
         and all(is_capitalised(w) or w == "the" for w in whole.rest)

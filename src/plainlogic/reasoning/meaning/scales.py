@@ -42,7 +42,7 @@ def graded(word: str, ending: str) -> tuple[str, bool] | None:
 
 
 def measured_by(word: str) -> str | None:
-    """The scale that a noun, verb or adjective measures: "weigh", "heavy" and "weight" share one."""
+    """The scale that a word measures: "weigh", "heavy" and "weight" share one."""
     word = word.lower()
     named = _NAMES.get(word) or _NAMES.get(lexicon.root(word))
     measures = word in ("old", "tall", "long", "heavy", "wide", "deep", "thick")

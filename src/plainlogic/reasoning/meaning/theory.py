@@ -48,8 +48,8 @@ class Theory:
     def given(self) -> list[Statement]:
         return [*self.premises, *(statement for _, statement in self.assumptions)]
 
-    def with_presupposition(self) -> "Theory | None":
-        """Whoever asks "Do cats bark?" takes it that there are cats."""
+    def with_presupposition(self, asked_outright: bool) -> "Theory | None":
+        """Whoever asks "Do cats bark?" takes it that there are cats, and likewise with "If"."""
         match self.claims:
             case (Every(variable, If(kind, _)),):
                 exists = (
@@ -57,6 +57,9 @@ class Theory:
                     Some(variable, kind),
                 )
                 return replace(self, assumptions=(*self.assumptions, exists))
+            case (If(condition, _),) if asked_outright:
+                supposed = ("The question supposes this.", condition)
+                return replace(self, assumptions=(*self.assumptions, supposed))
         return None
 
 

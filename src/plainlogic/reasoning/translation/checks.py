@@ -36,9 +36,9 @@ from plainlogic.reasoning.english.words import (
     split,
     word_set,
 )
-from plainlogic.reasoning.translation import subjects
-from plainlogic.reasoning.translation.coordination import cuts
-from plainlogic.reasoning.translation.links import DENIALS, LINKS, link_at
+from plainlogic.reasoning.readings import subjects
+from plainlogic.reasoning.readings.coordination import cuts
+from plainlogic.reasoning.readings.links import DENIALS, LINKS, link_at
 
 # Words that a translation may turn into structure.
 _STRUCTURAL = LIGHT_NOUNS | word_set(
@@ -179,7 +179,7 @@ def _negations(statement: Statement, written: list[Words], source: Words) -> Ite
     used = sum(word in _DENYING for words in written for word in words)
     used += sum(isinstance(part, Not) for part in walk(statement)) - exceptions
     wanted -= sum(link_at(source, at) == "but not if" for at in range(len(source)))
-    spread = bool(cuts(source))
+    spread = any(source[at] != "," for at in cuts(source))
     # Two negations may cancel, and one may spread over a list.
     if (used > wanted and not (wanted and spread)) or (
         used < wanted and (wanted - used) % 2 and not (used and spread)

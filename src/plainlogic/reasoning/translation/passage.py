@@ -24,10 +24,10 @@ from plainlogic.reasoning.english.words import (
 )
 from plainlogic.reasoning.meaning.vocabulary import Vocabulary
 from plainlogic.reasoning.premises import Problem
+from plainlogic.reasoning.readings.building import clause, denial
+from plainlogic.reasoning.readings.questions import as_statements
+from plainlogic.reasoning.readings.sentences import readings
 from plainlogic.reasoning.translation.checks import fault
-from plainlogic.reasoning.translation.predicates import clause, denial
-from plainlogic.reasoning.translation.questions import as_statements
-from plainlogic.reasoning.translation.readings import readings
 
 MAX_SENTENCE_WORDS = 150
 _LOOK_BACK = 3
@@ -78,11 +78,12 @@ def jobs(problem: Problem) -> list[Job | None]:
     recent: list[tuple[str, tuple[Words, ...]]] = []
 
     def job_for(text: str, vocabulary: Vocabulary | None) -> Job:
+        statements = _statements(text, vocabulary)
         if not _PRONOUNS & set(split_prose(text)) or not recent:
-            return _job(text, text, (), _statements(text, vocabulary))
+            return _job(text, text, (), statements, not vocabulary)
         mentioned = tuple(dict.fromkeys(name for _, names in recent[::-1] for name in names))
-        alone = _job(text, text, (), _statements(text, vocabulary))
-        job = _job(text, f"({recent[-1][0]}) {text}", mentioned, _statements(text, vocabulary))
+        alone = _job(text, text, (), statements, not vocabulary)
+        job = _job(text, f"({recent[-1][0]}) {text}", mentioned, statements, not vocabulary)
         # A sentence that looks only at itself is translated, and cached, without its setting.
         return alone if alone.options and job.options == alone.options else job
 
@@ -133,7 +134,9 @@ def _statements(text: str, vocabulary: Vocabulary | None) -> tuple[Words, ...]:
 
 
 @lru_cache(maxsize=5000)
-def _job(text: str, shown: str, mentioned: tuple[Words, ...], statements: tuple[Words, ...]) -> Job:
+def _job(
+    text: str, shown: str, mentioned: tuple[Words, ...], statements: tuple[Words, ...], stated: bool
+) -> Job:
     words = statements[0] if statements else split_prose(text)
     if len(words) > MAX_SENTENCE_WORDS:
         problem = f"it has {len(words)} words, and the limit is {MAX_SENTENCE_WORDS}"
@@ -148,7 +151,7 @@ def _job(text: str, shown: str, mentioned: tuple[Words, ...], statements: tuple[
         for reading in readings(statement, mentioned)
         if not fault(reading, statement, mentioned)
     ]
-    if not statements or not words or is_hedged(words):
+    if not words or is_hedged(words) or (stated and not statements):
         found = [whole(text)]
     if (answered := _ANSWERED.fullmatch(text)) and answered[2].lower() == "no":
         found = [denial(reading) for reading in found] or [whole(text)]
@@ -178,4 +181,4 @@ def is_hedged(words: Words) -> bool:
 
 def whole(text: str) -> Statement:
     """A sentence kept as one quoted fact, from which nothing else follows."""
-    return clause(('"' + " ".join(text.replace('"', "'").split()).rstrip(".?") + '"',))
+    return clause('"' + " ".join(text.replace('"', "'").split()).rstrip(".?") + '"')

@@ -1,6 +1,7 @@
 """What the pronouns and variables of a sentence can stand for."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from plainlogic.logic.statements import Variable
 from plainlogic.logic.syntax import VARIABLES
@@ -78,5 +79,5 @@ class Scope:
         stem, words = lexicon.stem(noun), self.sentence
         return any(
             word in ("the", "that", "this") and lexicon.stem(following) == stem
-            for word, following in zip(words, words[1:], strict=False)
+            for word, following in pairwise(words)
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from plainlogic.reasoning.english import lexicon, verbs
+from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
     ANYONE,
     AUXILIARIES,
@@ -17,13 +18,12 @@ from plainlogic.reasoning.english.words import (
     SPEAKERS,
     SUBJECT_PRONOUNS,
     Words,
-    find,
     is_capitalised,
     is_content,
     join,
     split_prose,
 )
-from plainlogic.reasoning.translation.links import link_at
+from plainlogic.reasoning.readings.links import link_at
 
 OPEN_QUESTIONS = ("who", "what", "which", "where", "when", "why", "how", "whom", "whose")
 
@@ -76,37 +76,37 @@ def as_statements(words: Words, is_name: Callable[[Words], object]) -> list[Word
     ends = [
         end for end in ends if auxiliary in BE or lexicon.is_known(rest[end]) or rest[end] == "not"
     ] or ends
-    known = [end for end in ends if is_name(rest[:end]) and rest[end] not in COORDINATORS]
+    known = [
+        end
+        for end in range(1, len(rest))
+        if is_name(rest[:end]) and _may_follow(auxiliary, rest, end)
+    ]
     ends = [1] if rest[0] in _PRONOUNS and rest[1] not in ("who", "that") else known[-1:] or ends
     return [(*lead, *rest[:end], auxiliary, *rest[end:]) for end in ends[:6]]
 
 
 def _may_end_subject(auxiliary: str, words: Words, end: int) -> bool:
+    last = words[end - 1]
+    nominal = lexicon.can_be_noun(last) or not last.islower() or last == "together"
+    described = not {"who", "that"}.isdisjoint(words[:end])
+    return (
+        (is_content(last) or last == ")")
+        and (nominal or described)
+        and _may_follow(auxiliary, words, end)
+    )
+
+
+def _may_follow(auxiliary: str, words: Words, end: int) -> bool:
+    """Whether the words from ``end`` on can be what a question asks of its subject."""
     last, following = words[end - 1], words[end]
-    if not (is_content(last) or last == ")") or following in (
-        "of",
-        "'s",
-        "who",
-        "(",
-        *COORDINATORS,
-    ):
-        return False
-    if (
-        last.islower()
-        and not (lexicon.can_be_noun(last) or last == "together")
-        and find(words[:end], ("who", "that")) is None
-    ):
+    if following in ("of", "'s", "who", "(", *COORDINATORS):
         return False
     verb = words[min(verbs.skip_adverbs(words, end + (following == "not")), len(words) - 1)]
     if auxiliary in BE:
-        return not (
-            is_capitalised(last)
-            and is_capitalised(following)
-            and end + 1 < len(words)
-            and words[end + 1] in DETERMINERS
-        ) and not (
-            following.isdigit() and words[end + 1 : end + 2] and words[end + 1] in DETERMINERS
-        )
+        # "Is order 3 late" and "Is Ann Lee a vet": the name goes on.
+        goes_on = following.isdigit() or (is_capitalised(last) and is_capitalised(following))
+        amount = any(q.start == end and q.dimension for q in quantities(words))
+        return not goes_on or amount or end + 1 == len(words)
     wanted = "VBN" if auxiliary in HAVE else "VB"
     return verb in ("be", "been", "have", "had", "do") or wanted in lexicon.verb_forms(verb)
 

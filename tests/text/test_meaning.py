@@ -1,0 +1,73 @@
+"""English in, verdict out, with real clingo and the first reading of each sentence."""
+
+from pathlib import Path
+
+import pytest
+
+LINES = Path(__file__).with_name("cases.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("case", [line for line in LINES if line and not line.startswith("#")])
+def test_case(reasoner, case):
+    expected, context, question, *choices = case.split(" | ")
+    answer = reasoner.ask(question, context=context, choices=choices and choices[0].split("; "))
+    assert (answer.choice or answer.verdict) == expected
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        "All owls are birds. Birds lay eggs. Hoot is an owl.",
+        "All owls are\r\nbirds.  Birds lay\r\neggs. Hoot is an owl.\r\n",
+        "All owls are birds\nBirds lay eggs\nHoot is an owl",
+        "# Facts\n\n- All owls are birds\n- **Birds** lay eggs\n- Hoot is an owl",
+        "1. All owls are birds.\n2) Birds lay eggs.\n3. Hoot\u2019s an owl.",
+        "all owls are birds. birds lay eggs. hoot is an owl.",
+        "ALL OWLS ARE BIRDS. BIRDS LAY EGGS. HOOT IS AN OWL.",
+        "\ufeffAll\u00a0owls are birds.Birds lay eggs. Hoot is an owl!",
+    ],
+)
+def test_text_as_people_type_it(reasoner, context):
+    assert reasoner.ask("Does Hoot lay eggs?", context=context).verdict == "yes"
+
+
+def test_a_list_stays_with_its_lead_in(reasoner):
+    rule = "The claim is valid if:\n- the form is signed, and\n- the fee is paid\n\n"
+    answer = reasoner.ask("Is the claim valid?", context=rule + "The form is signed.")
+    assert (answer.verdict, answer.missing) == ("unknown", ("Is the fee paid?",))
+
+
+def test_abbreviations_and_initials_end_no_sentence(reasoner):
+    context = "Dr. Ann J. Núñez works in the U.S. She earns $1.5 million. Plan A. is old"
+    premises = reasoner.ask("Is Ann rich?", context=context).premises
+    assert [p.text for p in premises[:2]] == [
+        "Dr. Ann J. Núñez works in the U.S.",
+        "She earns $1.5 million.",
+    ]
+
+
+def test_a_hedge_is_left_for_a_person(reasoner):
+    answer = reasoner.ask("Does Kiko fly?", context="Most birds fly. Kiko is a bird.")
+    assert any("Most birds fly." in question for question in answer.missing)
+
+
+def test_the_proof_quotes_only_what_it_needs(reasoner):
+    context = "Ann is a vet. Bo is a cook. Vets love animals. Cooks wear hats."
+    proof = reasoner.ask("Does Ann love animals?", context=context).proof
+    assert [(step.conclusion, step.sources) for step in proof] == [
+        ("Ann is a vet.", ("Ann is a vet.",)),
+        ("Ann loves animals.", ("Vets love animals.",)),
+    ]
+
+
+def test_an_assumption_is_cited_as_one(reasoner):
+    answer = reasoner.ask("Is order 3 insured?", context="Orders are insured.")
+    cited = [answer.premises[number - 1] for step in answer.proof for number in step.premises]
+    assert (cited[0].origin, cited[0].english) == ("assumed", "Order 3 is an order.")
+
+
+def test_keywords_and_program_text_in_a_sentence_stay_text(reasoner):
+    context = 'The file "a OR b). #include <x>. %*" is locked. Ann lives in Portland, OR.'
+    answer = reasoner.ask('Is the file "a OR b). #include <x>. %*" locked?', context=context)
+    assert answer.verdict == "yes"
+    assert "\n#include" not in answer.program
