@@ -57,5 +57,5 @@ def print_table(table: pd.DataFrame, digits: int = 3) -> None:
     print("|---" * (len(table.columns) + 1) + "|")
     for name, row in table.iterrows():
         cells = (f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {name} | " + " | ".join(cells) + " |")
+        print(f"| {name} | " + " | ".join("" if c == "nan" else c for c in cells) + " |")
     print(flush=True)

@@ -59,11 +59,12 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=[*OURS, *PEERS], choices=[*ours, *PEERS])
     parser.add_argument("--ablation", dest="models", action="store_const", const=list(ABLATION))
     parser.add_argument("--cache", help="a folder that keeps the peers' results between runs")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of our models")
     args = parser.parse_args()
     peer = Memory(args.cache, verbose=0).cache(measure_peer)
     results = pd.DataFrame(
         {
-            (name, table): measure(ours[name], args.data, table)
+            (name, table): measure(partial(ours[name], random_state=args.seed), args.data, table)
             if name in ours
             else peer(name, args.data, table)
             for name in args.models
@@ -72,7 +73,7 @@ def main() -> None:
     )
     accuracy = results.loc["accuracy"].unstack(0).loc[SUITE, args.models]
     means = results.T.groupby(level=0).mean().T[args.models]
-    print_table(pd.concat([accuracy, means.rename(index=lambda figure: f"mean {figure}")]))
+    print_table(pd.concat([accuracy, means.rename(index=lambda figure: f"mean {figure}")]), 4)
 
 
 if __name__ == "__main__":

@@ -62,9 +62,11 @@ def test_what_is_printed_is_what_predicts(loans, loan_model):
 
 def test_dates_blanks_and_three_classes(mixed, mixed_model):
     assert mixed_model.score(*mixed) == 1
-    assert set(mixed_model.model_.rule_texts) == {
-        'colour = "<b>blue</b>" and opened >= 2020-01-15',
-        "size < 2.5 or colour is missing",
+    assert set(re.split(" and | or ", " or ".join(mixed_model.model_.rule_texts))) == {
+        'colour = "<b>blue</b>"',
+        "opened >= 2020-01-15",
+        "size < 2.5",
+        "colour is missing",
     }
 
 
@@ -150,6 +152,29 @@ def test_a_rare_class_is_predicted_where_it_is_concentrated(others):
     y = np.where(rare, "rare", np.where(x[:, 1] * others > 1, "b", "a"))
     predicted = LogicClassifier().fit(x, y).predict(x) == "rare"
     assert predicted[rare].mean() > 0.2 and rare[predicted].mean() > 0.2
+
+
+def test_a_small_certain_class_in_a_noisy_table_gets_one_rule():
+    rng = np.random.default_rng(0)
+    x = rng.random((5000, 2))
+    y = np.where(
+        x[:, 0] >= 0.996, "rare", np.where(x[:, 1] + rng.normal(size=5000) > 0.5, "a", "b")
+    )
+    model = LogicClassifier().fit(x, y)
+    assert [text for text in model.model_.rule_texts if "x0" in text] == ["x0 >= 0.996"]
+    assert model.predict_proba([[0.999, 0.5]])[0, 2] > 0.7
+
+
+def test_rare_categories_that_matter_are_found_among_hundreds():
+    x = pd.DataFrame({"shop": np.random.default_rng(0).integers(300, size=9000)}).map("s{}".format)
+    model = LogicClassifier().fit(x, x["shop"].isin(["s7", "s150", "s299"]))
+    assert model.model_.rule_texts == ["shop in {s150, s299, s7}"]
+
+
+def test_parity_takes_one_rule():
+    x = np.random.default_rng(0).integers(2, size=(3000, 10))
+    model = LogicClassifier().fit(x, x[:, 0] ^ x[:, 4] ^ x[:, 7])
+    assert (model.score(x, x[:, 0] ^ x[:, 4] ^ x[:, 7]), model.n_conditions_) == (1, 3)
 
 
 def test_a_rare_class_survives_the_thinning_of_a_large_table(monkeypatch):

@@ -67,7 +67,9 @@ def test_weights_match_scikit_learn(classes):
         y = np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1]))
     targets = np.eye(classes)[y].T if classes > 2 else y[None]
     design, sums = np.column_stack([np.ones(400, bool), x]), np.vstack([weights, weights * targets])
-    found, _ = Loss(not classes).minimise(design, sums, 2.0, np.zeros((len(targets), 6)), 1e-10)
+    found, _ = Loss(not classes, tail=1e4).minimise(
+        design, sums, 2.0, np.zeros((len(targets), 6)), 1e-10
+    )
     peer = LogisticRegression(C=0.5, tol=1e-9) if classes else Ridge(2.0)
     np.testing.assert_allclose(
         found[:, 1:], np.atleast_2d(peer.fit(x, y, weights).coef_), atol=2e-3

@@ -134,7 +134,7 @@ class CircuitClassifier(ClassifierMixin, CircuitEstimator):  # type: ignore[misc
     class_weight: Any
 
     def _encode(self, examples: Examples) -> tuple[NDArray[np.intp], Floats]:
-        """Set ``classes_``. Returns each row's class, and its weight times its class's."""
+        """Set ``classes_``. Returns each row's class, and the weight of that class."""
         y = examples.y
         if y.dtype == object and None in y:
             raise InputError("The target has missing values. Leave those rows out.")
@@ -151,7 +151,7 @@ class CircuitClassifier(ClassifierMixin, CircuitEstimator):  # type: ignore[misc
         )
         if not (factors > 0).all():
             raise InputError(f"Class weights must be above zero, got {self.class_weight!r}.")
-        return labels, examples.weights * factors[labels]
+        return labels, factors[labels]
 
     def _targets(self, labels: NDArray[np.intp], positive: int = 1) -> Floats:
         scored = [positive] if len(self.classes_) == 2 else range(len(self.classes_))

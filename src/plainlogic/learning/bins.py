@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plainlogic.learning.thresholds import Floats, find_thresholds
+from plainlogic.learning.thresholds import SIGNIFICANT, Floats, find_thresholds
 from plainlogic.tables.columns import MISSING, Column, Values
 from plainlogic.tables.conditions import MAX_LISTED, Condition
 
-#: Blank cells have the last bin. Categories too rare for a bin of their own share the one before.
+#: Blank cells have the last bin. Categories without a bin of their own share the one before.
 BLANK_BIN = 63
 OTHER_BIN = 62
 
@@ -38,7 +38,7 @@ class Binning:
     count: int
     has_missing: bool
     thresholds: tuple[float, ...] = ()
-    #: For a ``CODED`` column, the one value in each bin.
+    #: The one value in each bin of a ``CODED`` column, or the one category's code.
     values: tuple[float, ...] = ()
     #: 1 or -1 if the score may only rise or only fall with the column.
     direction: int = 0
@@ -51,7 +51,9 @@ class Binning:
     def assign(self, values: Values) -> NDArray[np.uint8]:
         """The bin of each value."""
         if self.grouping == UNORDERED:
-            bins = np.where(values == MISSING, BLANK_BIN, np.minimum(values, OTHER_BIN))
+            bins = np.full(int(max(values.max(), *self.values)) + 2, OTHER_BIN)
+            bins[[MISSING, *map(int, self.values)]] = [BLANK_BIN, *range(len(self.values))]
+            bins = bins[values]
         else:
             bins = np.searchsorted(self.thresholds, values, side="right")
             bins[np.isnan(values)] = BLANK_BIN
@@ -72,7 +74,8 @@ class Binning:
         if self.grouping == UNORDERED:
             can_list = OTHER_BIN not in inside and len(inside) <= MAX_LISTED
             listed = OTHER_BIN in outside or (can_list and len(inside) <= len(outside) + 1)
-            codes = (MISSING if n == BLANK_BIN else n for n in (inside if listed else outside))
+            named = inside if listed else outside
+            codes = (MISSING if n == BLANK_BIN else int(self.values[n]) for n in named)
             return Condition(self.place, "in" if listed else "not in", codes=tuple(sorted(codes)))
         if bins in (self.filled, 1 << BLANK_BIN):
             return Condition(self.place, "present" if bins == self.filled else "missing")
@@ -115,8 +118,11 @@ def make_binning(
     """Cut a column, with up to ``even`` thresholds by quantile and ``turns`` by the target."""
     if column.kind == "category":
         count = min(len(column.categories), OTHER_BIN + 1)
-        return Binning(place, UNORDERED, count, column.has_missing)
-    cuts = find_thresholds(values, weights, targets, even=even, turns=turns, step=column.step)
+        named = _worth_a_bin(len(column.categories), values, weights, targets)
+        return Binning(place, UNORDERED, count, column.has_missing, values=named)
+    cuts = find_thresholds(values, weights, targets, even=even, turns=turns)
+    if column.kind == "date":  # Dates are printed to the second.
+        cuts = sorted({round(cut * 86400) / 86400 for cut in cuts})
     grouping, codes = ORDERED, ()
     # A few whole numbers may be codes, such as 1, 2 and 3 for three shapes.
     if len(cuts) < _MAX_CODES and column.kind == "number" and column.step >= 1 and not direction:
@@ -126,6 +132,16 @@ def make_binning(
             cuts = list(codes[1:])
     count = len(cuts) + 1
     return Binning(place, grouping, count, column.has_missing, tuple(cuts), codes, direction)
+
+
+def _worth_a_bin(count: int, codes: Values, weights: Floats, targets: Floats) -> tuple[int, ...]:
+    """The categories that clearly bear on the target, and then the most frequent."""
+    centred = targets - np.average(targets, axis=0, weights=weights)
+    variances = np.average(centred**2, axis=0, weights=weights) + 1e-12
+    mass, *sums = (np.bincount(codes + 1, weights * x, count + 1)[1:] for x in (1, *centred.T))
+    evidence = (np.transpose(sums) ** 2 / variances).max(axis=1) / (mass + 5)
+    order = np.argsort(-evidence * (evidence > SIGNIFICANT), kind="stable")
+    return tuple(sorted(order[:OTHER_BIN].tolist()))
 
 
 def basic_picks(binnings: tuple[Binning, ...]) -> list[Pick]:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from plainlogic.circuits.formulas import Formula, leaves, nodes
 from plainlogic.circuits.gates import XOR
 from plainlogic.circuits.kernels import pack, unpack
-from plainlogic.learning.losses import BASE_RIDGE
 from plainlogic.learning.sample import Sample
 from plainlogic.learning.search_kernels import Words, number_patterns, sum_by_pattern
 from plainlogic.learning.thresholds import Floats
@@ -54,7 +53,7 @@ class Problem:
         if all(map(self.allows, card.rules, fitted.weights[0, 1:])):
             return fitted
         kept = Card(self, card.rules, card.weights, np.inf)
-        penalty = self.ridge / 2 * (card.weights[:, 1:] ** 2).sum() + self.gate_costs(card.rules)
+        penalty = self.sample.loss.penalty(card.weights, self.ridge) + self.gate_costs(card.rules)
         return replace(kept, loss=self.sample.loss.total(kept.scores, kept.sums) + penalty)
 
     def gate_costs(self, rules: tuple[Formula, ...]) -> float:
@@ -151,7 +150,7 @@ class Card:
         """The inverse of each score's Hessian: shape (scores, 1 + rules, 1 + rules)."""
         design = self.design.astype(np.float64)
         hessians = (design.T * (self.curvature * self.sums[0])[:, None]) @ design
-        penalty = np.diag([BASE_RIDGE] + [self.problem.ridge] * len(self.rules))
+        penalty = np.diag(self.problem.sample.loss.ridges(self.weights, self.problem.ridge))
         return np.linalg.inv(hessians + penalty).astype(np.float64, copy=False)
 
     def benefits(self, index: int) -> Floats:
@@ -210,7 +209,7 @@ class Card:
         bend += (weights * self.expected[:, patterns]).sum(axis=0)
         newton = (weights**2 * self.curvature[:, patterns]).sum(axis=0) / 2
         exact, rough = (np.bincount(rules, mass * x, len(self.rules)) for x in (bend, newton))
-        return np.clip(np.sqrt(np.maximum(exact, 0) / (rough + 1e-9)), 1, 10)
+        return np.asarray(np.sqrt(np.maximum(exact, 0) / (rough + 1e-9)).clip(1, 10))
 
     def removal_costs(self) -> Floats:
         """An estimate of what it costs to remove each rule."""

@@ -100,7 +100,8 @@ class LogicNetworkClassifier(base.CircuitClassifier):
             base.require_count(name, getattr(self, name), MAX_GATES)
         base.require_count("layers * width", self.layers * self.width, MAX_GATES)
         examples = self._examples(X, y, sample_weight)
-        labels, weights = self._encode(examples)
+        labels, class_weights = self._encode(examples)
+        weights = examples.weights * class_weights
         if self.width < len(self.classes_):
             raise InputError(f"width must be at least the number of classes, got {self.width}.")
         targets, rng = self._targets(labels), self._generator()

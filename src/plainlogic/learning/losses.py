@@ -19,6 +19,17 @@ class Loss:
     """Squared error, or log loss. Arrays have shape (scores, rows)."""
 
     squared: bool
+    #: The ridge penalty relaxes for weights beyond about this. A plain one would smother a small
+    #: but certain rule, and reward splitting a large weight among rules that say the same.
+    tail: float = 2.0
+
+    def ridges(self, weights: Floats, ridge: float) -> Floats:
+        """The plain ridge that pulls on each rule as the penalty does, after the base's."""
+        return np.append(BASE_RIDGE, ridge / (1 + (weights[:, 1:] ** 2).sum(axis=0) / self.tail**2))
+
+    def penalty(self, weights: Floats, ridge: float) -> float:
+        lengths = (weights[:, 1:] ** 2).sum(axis=0)
+        return float(ridge * self.tail**2 / 2 * np.log1p(lengths / self.tail**2).sum())
 
     def potential(self, scores: Floats) -> Floats:
         if self.squared:
@@ -47,8 +58,8 @@ class Loss:
         ``design`` has shape (groups, rules). Its first rule is always on, and is not penalised.
         """
         weights = start.copy()
-        scores = _descend(design, sums, ridge, self.squared, tolerance, weights)
-        return weights, self.total(scores, sums) + ridge / 2 * float((weights[:, 1:] ** 2).sum())
+        scores = _descend(design, sums, ridge, self.tail, self.squared, tolerance, weights)
+        return weights, self.total(scores, sums) + self.penalty(weights, ridge)
 
 
 #: Keeps the base finite when a fold lacks a class.
@@ -61,6 +72,7 @@ def _descend(
     design: NDArray[np.bool_],
     sums: Floats,
     ridge: float,
+    tail: float,
     squared: bool,
     tolerance: float,
     weights: Floats,
@@ -81,8 +93,14 @@ def _descend(
         for group in range(groups):
             odds[score, group] = math.exp(min(scores[score, group], 300.0))
     hessian, step, totals = np.empty((rules, rules)), np.empty(rules), np.empty(groups)
+    ridges = np.empty(rules)
     for _ in range(_MAX_SWEEPS):
         progress = 0.0
+        for rule in range(rules):
+            length = 0.0
+            for score in range(width):
+                length += (weights[score, rule] / tail) ** 2
+            ridges[rule] = ridge / (1 + length) if rule else BASE_RIDGE
         for group in range(groups):
             totals[group] = 1.0 if width == 1 else 0.0
             for score in range(width):
@@ -90,7 +108,7 @@ def _descend(
         for score in range(width):
             hessian[:] = 0.0
             for rule in range(rules):
-                hessian[rule, rule] = ridge if rule else BASE_RIDGE
+                hessian[rule, rule] = ridges[rule]
                 step[rule] = -hessian[rule, rule] * weights[score, rule]
             for group in range(groups):
                 expected, curvature = scores[score, group], sums[0, group]
@@ -118,7 +136,7 @@ def _descend(
                 totals[group] += odds[score, group]
         if width > 1:
             _centre(weights)
-        if squared or progress < tolerance:
+        if progress < tolerance:
             break
     for score in range(width):
         _apply(on, counts, weights[score], scores[score])

@@ -116,13 +116,14 @@ def make_sample(
     bins: NDArray[np.uint8],
     targets: Floats,
     weights: Floats,
+    class_weights: Floats,
     loss: Loss,
     rng: np.random.Generator,
     folds: int = 5,
 ) -> Sample:
     """Merge equal rows, so that a row of weight two is the same as two rows, and assign folds.
 
-    ``targets`` has shape (scores, rows).
+    ``targets`` has shape (scores, rows), and ``class_weights`` has the weight of each row's class.
     """
     keys = np.zeros(len(bins), dtype=np.uint64)
     for column in bins.T:
@@ -142,6 +143,9 @@ def make_sample(
         weights /= light
         held_out = _deal_rows(new_cells, labels, folds)
     kept = order[starts]
+    # Weighting a class up adds no evidence, so the total is the effective number of rows.
+    factors = class_weights[kept]
+    weights *= factors * (weights @ factors) / (weights @ factors**2)
     return Sample(
         binnings, bins[kept], np.ascontiguousarray(targets[:, kept]), weights, loss, held_out
     )

@@ -13,7 +13,7 @@ from plainlogic.circuits import explain, page, printing
 from plainlogic.circuits.model import Label, Model
 from plainlogic.errors import InputError
 from plainlogic.learning import base
-from plainlogic.learning.cutoffs import rare_class_bonuses, score_above
+from plainlogic.learning.cutoffs import with_cutoffs
 from plainlogic.learning.losses import Loss
 from plainlogic.learning.preparing import ColumnKey, Roles, places_of, prepare
 from plainlogic.learning.rounding import Rounded, round_card
@@ -49,12 +49,12 @@ class _Scorecard(base.CircuitEstimator):
         self.random_state = random_state
 
     def _learn(
-        self, examples: base.Examples, targets: Floats, weights: Floats, loss: Loss
+        self, examples: base.Examples, targets: Floats, class_weights: Floats, loss: Loss
     ) -> tuple[Model, Rounded]:
         """The scorecard, still without classes or cut-offs."""
         limit = base.require_count("max_conditions", self.max_conditions, MAX_CONDITIONS)
         base.require_choice("method", self.method, get_args(Method))
-        table, rng = examples.table, self._generator()
+        table, weights, rng = examples.table, examples.weights, self._generator()
         fixed = tuple(table.names[place] for place in places_of(self.fixed, table))
         mean, unit = 0.0, 1.0
         if loss.squared:
@@ -66,7 +66,9 @@ class _Scorecard(base.CircuitEstimator):
         # The matrices are small, and threads would make their sums depend on the machine.
         with threadpool_limits(1, "blas"):
             prepared = prepare(table, targets, weights, roles, even=40, turns=20)
-            sample = make_sample(prepared.binnings, prepared.bins, targets, weights, loss, rng)
+            sample = make_sample(
+                prepared.binnings, prepared.bins, targets, weights, class_weights, loss, rng
+            )
             choice = choose_card(sample, limit, self.method, rng)
             rounded = round_card(choice.card, choice.stretch, prepared.columns, mean, unit)
         sizes = choice.sizes
@@ -117,7 +119,9 @@ class LogicRegressor(RegressorMixin, _Scorecard):  # type: ignore[misc]
         targets = examples.y.astype(np.float64)[None]
         if not (np.abs(targets) < 1e150).all():
             raise InputError("The target must be a finite number in every row.")
-        self.model_, _ = self._learn(examples, targets, examples.weights, Loss(squared=True))
+        self.model_, _ = self._learn(
+            examples, targets, np.ones_like(targets[0]), Loss(squared=True)
+        )
         return self
 
 
@@ -196,37 +200,14 @@ class LogicClassifier(base.CircuitClassifier, _Scorecard):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn a scorecard from a pandas or polars frame, or an array."""
         examples = self._examples(X, y, sample_weight)
-        labels, weights = self._encode(examples)
+        labels, class_weights = self._encode(examples)
         positive, cutoff = self._positive(), self._cutoff()
         targets = self._targets(labels, positive)
-        model, rounded = self._learn(examples, targets, weights, Loss(squared=False))
-        scores, counts = rounded.scores, rounded.sums[1:]
-        if len(scores) == 1:
-            bar = score_above(cutoff or 0.5, model.scale, model.offset)
-            scores = np.vstack([np.zeros_like(scores), scores - bar + 1])
-            counts = np.vstack([rounded.sums[0] - counts[0], counts])
-            names = self.classes_[[1 - positive, positive]]
-        else:
-            names = self.classes_
-        bonuses = rare_class_bonuses(scores, counts) * (cutoff is None)
-        cutoffs = [bar - bonuses[1] + bonuses[0]] if len(names) == 2 else -bonuses
-        notes = [
-            f"{name} is rare, so it is also predicted for the rows where it is most likely, though "
-            "it is not the likeliest class there."
-            for name in names[bonuses > 0]
-        ]
-        training = replace(
-            model.training,
-            class_shares=base.class_shares(labels, examples.weights),
-            notes=(*model.training.notes, *notes),
-        )
-        self.model_ = replace(
-            model,
-            classes=self._labels(),
-            positive=positive,
-            cutoffs=tuple(map(int, cutoffs)),
-            training=training,
-        )
+        model, rounded = self._learn(examples, targets, class_weights, Loss(squared=False))
+        training = replace(model.training, class_shares=base.class_shares(labels, examples.weights))
+        model = replace(model, classes=self._labels(), positive=positive, training=training)
+        user_decides = cutoff is not None or self.class_weight is not None
+        self.model_ = with_cutoffs(model, rounded, cutoff or 0.5, rescue=not user_decides)
         return self
 
     def _positive(self) -> int:

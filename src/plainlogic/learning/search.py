@@ -102,7 +102,7 @@ class Search:
         if self.steps % _PROPOSAL_PERIOD == 0 or not self.candidates:
             found += self.proposals
         self.steps += 1
-        # A second rule for the same rows would gain only by halving the ridge penalty.
+        # A second rule for the same rows adds nothing, unless it is shorter.
         taken = dict(zip(map(problem.sample.split, card.rules), card.sizes, strict=True))
         rules = [
             rule

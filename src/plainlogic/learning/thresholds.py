@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-# Twice the log-likelihood that a turn of the target must gain to earn a threshold of its own.
-_SIGNIFICANT = 12.0
+# Twice the log-likelihood that a turn of the target, or a rare category, must gain to earn a bin.
+SIGNIFICANT = 12.0
 
 
 def roundest(low: float, high: float) -> float:
@@ -28,12 +28,11 @@ def roundest(low: float, high: float) -> float:
 
 
 def find_thresholds(
-    values: Floats, weights: Floats, targets: Floats, *, even: int, turns: int, step: float
+    values: Floats, weights: Floats, targets: Floats, *, even: int, turns: int
 ) -> list[float]:
     """At most ``even + turns`` thresholds, in order, each with rows on both sides.
 
-    ``targets`` has shape (rows, scores). ``step`` is the last decimal place that the column uses:
-    a threshold never has more.
+    ``targets`` has shape (rows, scores).
     """
     finite = np.isfinite(values)
     distinct, places = np.unique(values[finite], return_inverse=True)
@@ -47,10 +46,7 @@ def find_thresholds(
         windows += _quantiles(mass, even)
     thresholds: dict[int, float] = {}
     for first, last in windows:
-        low, high = float(distinct[first - 1]), float(distinct[last])
-        threshold = roundest(low, high)
-        if low + step * 0.999 > threshold:
-            threshold = roundest(low + min(step, high - low) * 0.999, high)
+        threshold = roundest(float(distinct[first - 1]), float(distinct[last]))
         thresholds.setdefault(int(np.searchsorted(distinct, threshold)), threshold)
     return sorted(thresholds.values())
 
@@ -81,7 +77,7 @@ def _turns(mass: Floats, sums: Floats, squares: Floats, count: int) -> list[tupl
         excess = (left_sums - left[:, None] * mean)[:-1] ** 2 / (variance + 1e-9)
         gains = excess.max(axis=1) / (left * (1 - left / total) + 1)[:-1]
         best = int(gains.argmax())
-        if gains[best] > _SIGNIFICANT:
+        if gains[best] > SIGNIFICANT:
             # The noisier the split, the further a threshold may move to become round.
             worse = np.flatnonzero(gains < gains[best] - 2 * max(1 - gains[best] / total, 0))
             first = worse[worse < best].max(initial=-1) + 1

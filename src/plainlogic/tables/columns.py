@@ -87,6 +87,8 @@ def locate(columns: Sequence[Column], wanted: Sequence[int], table: Table) -> li
 def read_numbers(table: Table, place: int) -> Values:
     """A column of numbers. A cell that is no number, or could be either of two, is an error."""
     native = table.native(place)
+    if native is not None and native.dtype.kind == "m":
+        return np.asarray(native / np.timedelta64(1, "D"))
     if native is not None and native.dtype.kind != "M":
         return native.astype(np.float64, copy=False)
     hint = "Say which mark is the decimal one with --decimal."

@@ -39,7 +39,7 @@ class Table(ABC):
 
     @abstractmethod
     def native(self, place: int) -> NDArray[Any] | None:
-        """The column as numbers, booleans or datetimes, if no cell needs interpreting."""
+        """The column as numbers, booleans or times, if no cell needs interpreting."""
 
     @abstractmethod
     def texts(self, place: int) -> Texts:
@@ -96,7 +96,7 @@ class ArrayTable(Table):
         self.n_rows = len(array)
 
     def native(self, place: int) -> NDArray[Any] | None:
-        return self.array[:, place] if self.array.dtype.kind in "biufM" else None
+        return self.array[:, place] if self.array.dtype.kind in "biufMm" else None
 
     def texts(self, place: int) -> Texts:
         return _factorize(self.array[:, place])
@@ -116,7 +116,7 @@ class PandasTable(Table):
 
     def native(self, place: int) -> NDArray[Any] | None:
         series = self.frame.iloc[:, place]
-        if series.dtype.kind not in "biufM":
+        if series.dtype.kind not in "biufMm":
             return None
         if isinstance(series.dtype, np.dtype):
             return np.asarray(series.to_numpy())
@@ -141,7 +141,7 @@ class PolarsTable(Table):
         series = self.frame.to_series(place)
         if series.dtype == pl.String:
             return self._plain_numbers(series)
-        if series.dtype in (pl.Date, pl.Datetime):
+        if series.dtype in (pl.Date, pl.Datetime, pl.Duration):
             return series.to_numpy()
         if series.dtype.is_numeric() or series.dtype == pl.Boolean:
             return series.cast(pl.Float64).to_numpy()
