@@ -62,7 +62,8 @@ def choose_card(sample: Sample, limit: int, method: Method, rng: np.random.Gener
         verdict = _validate(part, folds, noise, limit, method, rng, limit)
     search = _start(part, part.weights, noise, method, rng)
     search.proposals += [rule for card in verdict.cards for rule in card.rules]
-    found = [search.advance(verdict.size)]
+    # On a large table, the one fold's card is so near the best that a fresh search adds little.
+    found = [search.advance(verdict.size)] if len(folds) > 1 or not verdict.size else []
     if verdict.size:
         found += [search.improve(card, verdict.size) for card in verdict.cards]
     best = tidy(min(found, key=lambda card: card.loss), noise)
