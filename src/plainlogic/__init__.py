@@ -8,6 +8,7 @@ _HOMES = {
     "Answer": "reasoning.answer",
     "Question": "reasoning.question",
     "Reasoner": "reasoning.reasoner",
+    "Rulebook": "reasoning.rulebooks.rulebook",
     "Sentence": "reasoning.premises",
     "InputError": "errors",
     "ModelError": "errors",

@@ -35,6 +35,19 @@ def replacing(path: str | Path) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
+def read_text(path: Path) -> str:
+    """A file of text in UTF-8, which must not be empty."""
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    if not text.strip():
+        raise InputError(f"{path} is empty.")
+    return text
+
+
 def refuse_overwrite(out: Path | None, *inputs: Path | None) -> None:
     """Raise if writing ``out`` would destroy one of the command's own inputs."""
     for source in inputs:

@@ -11,6 +11,7 @@ import diskcache
 import platformdirs
 
 from plainlogic.language.grammar import to_lark
+from plainlogic.language.local import LocalModel
 from plainlogic.language.model import LanguageModel, Reply, Request
 
 # A kill loses the work on at most this many replies.
@@ -19,6 +20,14 @@ _SAVE_EVERY = 96
 
 def default_folder() -> Path:
     return Path(os.environ.get("PLAINLOGIC_CACHE") or platformdirs.user_cache_dir("plainlogic"))
+
+
+def prepared(model: str | Path | LanguageModel, cache: bool | str | Path) -> LanguageModel:
+    """A model from its name or folder, behind a cache in a folder or, with True, the user's."""
+    model = LocalModel(model) if isinstance(model, str | Path) else model
+    if cache is False:
+        return model
+    return CachedModel(model, default_folder() if cache is True else Path(cache))
 
 
 class CachedModel:

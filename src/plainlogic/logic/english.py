@@ -29,7 +29,7 @@ def question(statement: Statement) -> str:
     if isinstance(statement, Not) and isinstance(statement.part, Atom):
         statement = statement.part
     if isinstance(statement, Atom):
-        return _capitalised(_wording(statement).asked.format(*statement.terms)) + "?"
+        return _capitalised(_filled(_wording(statement).asked, statement)) + "?"
     return f"Is it true that {phrase(statement)}?"
 
 
@@ -38,9 +38,9 @@ def phrase(statement: Statement) -> str:
         case Clause(text):
             return text
         case Atom():
-            return _wording(statement).affirmed.format(*statement.terms)
+            return _filled(_wording(statement).affirmed, statement)
         case Not(Atom() as atom):
-            return _wording(atom).denied.format(*atom.terms)
+            return _filled(_wording(atom).denied, atom)
         case Comparison(left, operator, right):
             bound = _measure(right) if isinstance(right, Measure) else str(right)
             return f"{_measure(left)} is {_OPERATORS[operator]} {bound}"
@@ -91,6 +91,20 @@ def _wording(atom: Atom) -> Wording:
     name = atom.predicate.replace("{", "{{").replace("}", "}}")
     plain = f"{name}({slots})" if slots else name
     return Wording(plain, f"not {plain}", f"is it true that {plain}")
+
+
+def _filled(template: str, atom: Atom) -> str:
+    """Put in an atom's terms. Its wording is in the third person, which "I" and "you" change."""
+    if atom.terms[:1] in (("I",), ("you",), ("we",)):
+        be = {"is": "am"} if atom.terms[0] == "I" else {"is": "are", "was": "were"}
+        forms = {"has": "have", "does": "do", **be}
+        wording = _wording(atom)
+        if template == wording.affirmed and wording.denied.startswith("{0} does not "):
+            template = wording.denied.replace(" does not", "", 1)
+        words = template.split(" ")
+        if "{0}" in words[:2]:
+            template = " ".join([*(forms.get(word, word) for word in words[:2]), *words[2:]])
+    return template.format(*atom.terms)
 
 
 def _measure(measure: Measure) -> str:

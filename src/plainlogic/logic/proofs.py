@@ -18,8 +18,8 @@ from plainlogic.logic.statements import (
 )
 from plainlogic.logic.worlds import Worlds
 
-_MOST_EACH_WAY = 3
-_UNDECIDABLE = (
+_MOST_EACH_WAY = 6
+UNDECIDABLE = (
     'The answer rests on a "some" that depends on an "every", which may need infinitely many '
     "individuals."
 )
@@ -38,7 +38,7 @@ def decide(premises: Sequence[Statement], claims: Sequence[Statement]) -> Soluti
         cited = [premises[index] for index in core]
         # A world that was found is real. Finding none proves something only in the fragment.
         if not all(map(is_decidable, [*cited, negated(goal)] if goal else cited)):
-            return Outcome("failed", core, reason=_UNDECIDABLE)
+            return Outcome("failed", core, reason=UNDECIDABLE)
         steps = _steps(Worlds(cited, [goal] if goal else [], domain), cited, goal)
         numbered = (replace(s, premises=tuple(core[i] for i in s.premises)) for s in steps)
         return Outcome(verdict, core, tuple(numbered))
@@ -93,7 +93,8 @@ def _missing(
     given = worlds.premises
     settled = {abs(fact) for fact in worlds.consequences(given, worlds.facts)}
     own = set(atoms(claim)) if len(atoms(claim)) == 1 else set()
-    unsettled = [f for f, atom in worlds.facts.items() if f not in settled and atom not in own]
+    askable = (f for f, atom in worlds.facts.items() if not atom.derived and atom not in own)
+    unsettled = [fact for fact in askable if fact not in settled]
     triggers = {pair for premise in premises for pair in _triggers(premise, False)}
     likely = [
         sign * fact
@@ -101,15 +102,29 @@ def _missing(
         for fact in unsettled
         if (worlds.facts[fact].predicate, sign > 0) in triggers
     ]
-    found: list[int] = []
-    for side in (literal, -literal):
+    found = deciding_facts(worlds, given, literal, unsettled, likely)
+    return tuple(worlds.facts[fact] for fact in found) or (claim,)
+
+
+def deciding_facts(
+    worlds: Worlds, given: list[int], claim: int, askable: list[int], likely: list[int]
+) -> list[int]:
+    """Facts that can change a verdict, most decisive first.
+
+    Those that settle it alone come first, then those of the smaller set that settles it together.
+    Such sets are sought among the ``likely`` values first.
+    """
+    alone: list[int] = []
+    together: list[list[int]] = []
+    for side in (claim, -claim):
         # A fact that holds whenever the claim goes one way settles it by failing.
-        alone = worlds.consequences([*given, -side], unsettled)[:_MOST_EACH_WAY]
-        if not alone:
+        decisive = worlds.consequences([*given, -side], askable)[:_MOST_EACH_WAY]
+        if not decisive:
             world = worlds.as_many_as_allowed([*given, side], likely)
-            found += worlds.conflict([*given, -side], world) or []
-        found += alone
-    return tuple(worlds.facts[fact] for fact in dict.fromkeys(map(abs, found))) or (claim,)
+            together.append(worlds.conflict([*given, -side], world) or [])
+        alone += decisive
+    ranked = [*alone, *(fact for facts in sorted(together, key=len) for fact in facts)]
+    return list(dict.fromkeys(map(abs, ranked)))
 
 
 def _triggers(statement: Statement, holds: bool) -> Iterator[tuple[str, bool]]:

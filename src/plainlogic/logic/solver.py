@@ -7,10 +7,18 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from plainlogic.logic.outcome import Outcome, Solution
+from plainlogic.logic.proofs import decide
 from plainlogic.logic.statements import Statement
+
+T = TypeVar("T")
+
+
+class LimitError(Exception):
+    """The solver ran out of time or memory."""
 
 
 class ClingoSolver:
@@ -28,6 +36,13 @@ class ClingoSolver:
         self._lock = threading.Lock()
 
     def solve(self, premises: Sequence[Statement], claims: Sequence[Statement]) -> Solution:
+        try:
+            return self.run(decide, list(premises), list(claims))
+        except LimitError as error:
+            return Solution("", (Outcome("failed", reason=str(error)),) * len(claims))
+
+    def run(self, task: Callable[..., T], *arguments: object) -> T:
+        """Call a function of this package in the worker, under the limits."""
         with self._lock:
             worker = self._running_worker()
             assert worker.stdin and worker.stdout
@@ -35,17 +50,19 @@ class ClingoSolver:
             timer = threading.Timer(self.seconds, worker.kill)
             timer.start()
             try:
-                pickle.dump((list(premises), list(claims), self.seconds), worker.stdin)
+                pickle.dump((task, arguments, self.seconds), worker.stdin)
                 worker.stdin.flush()
-                solution: Solution = pickle.load(worker.stdout)
-                return solution
-            except (EOFError, OSError, pickle.UnpicklingError):
+                result: T = pickle.load(worker.stdout)
+                return result
+            except (EOFError, OSError, pickle.UnpicklingError) as error:
                 _stop(worker)
                 if time.monotonic() >= deadline:
-                    reason = f"The solver reached its time limit of {self.seconds:g} s."
-                else:
-                    reason = f"The solver stopped early. Its memory limit is {self.megabytes} MB."
-                return Solution("", (Outcome("failed", reason=reason),) * len(claims))
+                    raise LimitError(
+                        f"The solver reached its time limit of {self.seconds:g} s."
+                    ) from error
+                raise LimitError(
+                    f"The solver stopped early. Its memory limit is {self.megabytes} MB."
+                ) from error
             except BaseException:
                 # Its reply would otherwise be taken for that of the next problem.
                 _stop(worker)

@@ -37,12 +37,16 @@ class Wording:
 
 @dataclass(frozen=True)
 class Atom:
-    """A fact that is open, unless ``meaning`` defines it by a statement over the same terms."""
+    """A fact that is open, unless ``meaning`` defines it by a statement over the same terms.
+
+    A ``derived`` fact is the rules' to decide, so nobody is asked for it.
+    """
 
     predicate: str
     terms: tuple[Term, ...] = ()
     wording: Wording | None = field(default=None, compare=False)
     meaning: "Statement | None" = field(default=None, compare=False)
+    derived: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

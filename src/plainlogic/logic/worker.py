@@ -1,12 +1,10 @@
-"""The process in which clingo runs: it reads problems from its parent and writes solutions."""
+"""The process in which clingo runs: it reads tasks from its parent and writes their results."""
 
 import contextlib
 import os
 import pickle
 import signal
 import sys
-
-from plainlogic.logic.proofs import decide
 
 
 def serve(megabytes: int) -> None:
@@ -19,14 +17,14 @@ def serve(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
     while True:
         try:
-            premises, claims, seconds = pickle.load(sys.stdin.buffer)
+            task, arguments, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         if sys.platform != "win32":
             # The parent keeps the time. This ends a worker whose parent was killed.
             signal.alarm(int(seconds) + 2)
         try:
-            pickle.dump(decide(premises, claims), sys.stdout.buffer)
+            pickle.dump(task(*arguments), sys.stdout.buffer)
         except MemoryError:
             os._exit(1)
         sys.stdout.buffer.flush()

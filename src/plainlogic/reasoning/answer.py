@@ -22,6 +22,7 @@ class Premise:
     english: str | None
     origin: Origin = "user"
     readings: tuple[str, ...] = ()
+    reviewed: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Answer:
     missing : for ``unknown``, questions whose answers would settle it.
     reason : for ``failed``, the sentence or limit at fault.
     opinion : whether the proof rests on the model's bare word for the answer.
+    value : the amount or date of an outcome that has one.
+    rulebook, outcomes, today : with rules, their hash, what they decide, and the date used.
     """
 
     id: str | int | None
@@ -70,6 +73,16 @@ class Answer:
     untranslated: tuple[Untranslated, ...] = ()
     reason: str = ""
     opinion: bool = False
+    value: str | None = None
+    rulebook: str | None = None
+    outcomes: tuple[str, ...] = ()
+    today: str | None = None
+
+    @property
+    def cited(self) -> list[Premise]:
+        """The premises that the proof uses."""
+        numbers = {number for step in self.proof for number in step.premises}
+        return [premise for premise in self.premises if premise.number in numbers]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -82,12 +95,17 @@ class Answer:
             premises = tuple(Premise(**fields) for fields in saved["premises"])
             lost = tuple(Untranslated(**fields) for fields in saved["untranslated"])
             choices, claims = tuple(saved["choices"]), tuple(saved["claims"])
-            texts = [*claims, *(t for p in premises for t in (p.text, p.logic, *p.readings))]
+            texts = [
+                *claims,
+                *saved["outcomes"],
+                *(t for p in premises for t in (p.text, p.logic, *p.readings)),
+            ]
             if not all(isinstance(text, str | None) for text in texts):
                 raise TypeError("logic must be text or null")
+            recorded = {name: saved[name] for name in ("choice", "value", "rulebook", "today")}
             return cls(
-                saved["id"], saved["question"], saved["verdict"],
-                choices=choices, claims=claims, premises=premises, untranslated=lost,
+                saved["id"], saved["question"], saved["verdict"], choices=choices, claims=claims,
+                premises=premises, untranslated=lost, outcomes=tuple(saved["outcomes"]), **recorded,
             )  # fmt: skip
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"This is not an answer from ask --json: {error!r}") from error

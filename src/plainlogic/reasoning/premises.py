@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
-# Who vouches for a premise: the user, the model from its own knowledge, the model with no
-# reason but the answer itself, or the ordinary meaning of the words.
-Origin: TypeAlias = Literal["user", "model", "opinion", "assumed"]
+# Who vouches for a premise: the user; a rulebook; a model that read it in the case; a model from
+# its own knowledge; a model with no reason but the answer itself; the meaning of the words.
+Origin: TypeAlias = Literal["user", "rule", "read", "model", "opinion", "assumed"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Sentence:
     logic : the statement in written form. None until translated, and if that failed.
     alternatives : other statements that the sentence may equally mean.
     problem : why it could not be translated.
+    reviewed : for a rule, whether a person has checked its logic.
     """
 
     text: str
@@ -25,17 +26,22 @@ class Sentence:
     origin: Origin = "user"
     alternatives: tuple[str, ...] = ()
     problem: str = ""
+    reviewed: bool | None = None
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A question, the statements that it asks about (one for each choice), and its premises."""
+    """A question, the statements that it asks about (one for each choice), and its premises.
+
+    ``outcomes`` are the clauses that a rulebook decides.
+    """
 
     question: str
     claims: tuple[Sentence, ...]
     premises: tuple[Sentence, ...] = ()
     choices: tuple[str, ...] = ()
     id: str | int | None = None
+    outcomes: tuple[str, ...] = ()
 
 
 class PremiseSource(Protocol):

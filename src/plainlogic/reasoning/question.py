@@ -18,7 +18,7 @@ MAX_CHOICES = 50
 
 @dataclass(frozen=True)
 class Question:
-    """A question with its case, its rules in prose, and its choices. Only the first is needed."""
+    """A question with its case, its rules (prose, or a `.rules` text), and its choices."""
 
     question: str
     context: str = ""
@@ -56,9 +56,10 @@ class Question:
         return [*stated, unframed(asked)]
 
     def problem(self) -> Problem:
+        """The question and its case. Rules are compiled apart."""
         # Sentences before the question itself are part of the case.
         *stated, asked = self._sentences()
-        sentences = [*split_sentences(self.rules), *split_sentences(self.context), *stated]
+        sentences = [*split_sentences(self.context), *stated]
         asks = claims(asked, [normalise(choice) for choice in self.choices])
         return Problem(
             self.question, asks, tuple(map(Sentence, sentences)), tuple(self.choices), self.id
@@ -75,7 +76,12 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
     reasons = {lost.text: lost.reason for lost in answer.untranslated}
     sentences = {
         p.number: Sentence(
-            p.text, p.logic, p.origin, _still_open(p), reasons.get(p.text, "its logic was removed")
+            p.text,
+            p.logic,
+            p.origin,
+            _still_open(p),
+            reasons.get(p.text, "its logic was removed"),
+            p.reviewed,
         )
         for p in answer.premises
         if p.origin != "assumed"
@@ -100,4 +106,6 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
             del sentences[number]
         else:
             sentences[number] = Sentence(sentences[number].text, logic)
-    return replace(problem, claims=tuple(asks), premises=tuple(sentences.values()))
+    return replace(
+        problem, claims=tuple(asks), premises=tuple(sentences.values()), outcomes=answer.outcomes
+    )

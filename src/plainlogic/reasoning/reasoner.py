@@ -2,19 +2,28 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
-from plainlogic.language.cache import CachedModel, default_folder
-from plainlogic.language.local import LocalModel
+from plainlogic.errors import InputError
+from plainlogic.language.cache import prepared
 from plainlogic.language.model import DEFAULT_MODEL, LanguageModel
 from plainlogic.logic.outcome import Solver
 from plainlogic.logic.solver import ClingoSolver
 from plainlogic.reasoning.answer import Answer
 from plainlogic.reasoning.knowledge import ModelKnowledge
-from plainlogic.reasoning.premises import PremiseSource, Translator
+from plainlogic.reasoning.premises import PremiseSource, Problem, Translator
 from plainlogic.reasoning.question import Question, corrected
+from plainlogic.reasoning.rulebooks.answering import answer_all
+from plainlogic.reasoning.rulebooks.applying import Application
+from plainlogic.reasoning.rulebooks.compiling import compile_policy
+from plainlogic.reasoning.rulebooks.document import is_document, read_document, require_reviewed
+from plainlogic.reasoning.rulebooks.policy import Policy
+from plainlogic.reasoning.rulebooks.rulebook import Rulebook
 from plainlogic.reasoning.translation.translator import ModelTranslator
 from plainlogic.reasoning.verdicts import conclude
+
+_POLICIES_KEPT = 64
 
 
 class Reasoner:
@@ -45,21 +54,65 @@ class Reasoner:
         translator: Translator | None = None,
         solver: Solver | None = None,
     ) -> None:
-        writer = _prepared(model, cache)
-        knower = writer if premise_model in (None, model) else _prepared(premise_model, cache)
+        self.model = writer = prepared(model, cache)
+        knower = writer if premise_model in (None, model) else prepared(premise_model, cache)
         self.translator = translator or ModelTranslator(writer, examples=examples)
         self.premises = premises or ModelKnowledge(knower, self.translator, examples=examples)
         self.solver = solver or ClingoSolver()
+        self._policies: dict[str, Policy] = {}
 
     def ask(
-        self, question: str, *, context: str = "", rules: str = "", choices: Sequence[str] = ()
+        self,
+        question: str,
+        *,
+        context: str = "",
+        rules: str | Rulebook = "",
+        choices: Sequence[str] = (),
+        today: date | None = None,
+        strict: bool = False,
     ) -> Answer:
-        """Answer from the ``context`` and ``rules``, or without them from the model's knowledge."""
-        return self.ask_many([Question(question, context, rules, choices)])[0]
+        """Answer from the ``context`` and ``rules``, or without them from the model's knowledge.
 
-    def ask_many(self, questions: Iterable[Question]) -> list[Answer]:
+        ``today`` is the date that rules count from. ``strict`` refuses rules that nobody has
+        reviewed, and lets no model read the case.
+        """
+        written = rules.document.written() if isinstance(rules, Rulebook) else rules
+        return self.ask_many(
+            [Question(question, context, written, choices)], today=today, strict=strict
+        )[0]
+
+    def ask_many(
+        self, questions: Iterable[Question], *, today: date | None = None, strict: bool = False
+    ) -> list[Answer]:
         """Answer several questions, which is faster than asking them one by one."""
-        problems = self.translator.translate([question.problem() for question in questions])
+        asked = list(questions)
+        if strict and not all(question.rules.strip() for question in asked):
+            raise InputError("Strict answers need a reviewed rulebook.")
+        ruled = [
+            Application(self._policy(q.rules, strict), q.problem(), today or date.today())
+            for q in asked
+            if q.rules.strip()
+        ]
+        by_rules = iter(answer_all(ruled, None if strict else self.model, self.solver))
+        plain = iter(self._answer([q.problem() for q in asked if not q.rules.strip()]))
+        return [next(by_rules if question.rules.strip() else plain) for question in asked]
+
+    def _policy(self, rules: str, strict: bool) -> Policy:
+        if rules not in self._policies:
+            document = (
+                read_document(rules)
+                if is_document(rules)
+                else compile_policy(rules, self.translator)
+            )
+            self._policies = dict(
+                [*self._policies.items(), (rules, Policy(document))][-_POLICIES_KEPT:]
+            )
+        if strict:
+            require_reviewed(self._policies[rules].document)
+        return self._policies[rules]
+
+    def _answer(self, problems: list[Problem]) -> list[Answer]:
+        problems = self.translator.translate(problems)
         bare = [at for at, problem in enumerate(problems) if not problem.premises]
         supplied = self.premises.premises([problems[at] for at in bare])
         informed = [
@@ -76,10 +129,3 @@ class Reasoner:
         Number 0 is the question.
         """
         return conclude(corrected(answer, corrections), self.solver)
-
-
-def _prepared(model: str | Path | LanguageModel, cache: bool | str | Path) -> LanguageModel:
-    model = LocalModel(model) if isinstance(model, str | Path) else model
-    if cache is False:
-        return model
-    return CachedModel(model, default_folder() if cache is True else Path(cache))

@@ -57,6 +57,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
     theory = read_together(
         [parse(sentence.logic) for sentence in problem.premises if sentence.logic],
         [parse(claim.logic) for claim in problem.claims if claim.logic],
+        problem.outcomes,
     )
     said = dict(zip(numbers, map(english.sentence, theory.premises), strict=True))
     premises = [
@@ -67,6 +68,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
             said.get(number),
             s.origin,
             (s.logic, *s.alternatives) if s.logic and s.alternatives else (),
+            s.reviewed,
         )
         for number, s in enumerate(problem.premises, 1)
     ]
@@ -76,6 +78,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         problem.question,
         "failed",
         choices=problem.choices,
+        outcomes=problem.outcomes,
         claims=tuple(claim.logic for claim in problem.claims),
         asked=tuple(map(english.sentence, theory.claims)),
         premises=tuple(premises),
@@ -137,7 +140,9 @@ def _bearing_on(lost: Sequence[Sentence], problem: Problem, outcome: Outcome) ->
         # More premises cannot undo a proof, but one about the same matter may be an exception.
         words = (word for claim in problem.claims for word in split_prose(claim.text))
         asked -= {lexicon.root(word) for word in words if is_capitalised(word)}
-        return next((s for s in lost if s.origin == "user" and topics(s.text) & asked), None)
+        return next(
+            (s for s in lost if s.origin in ("user", "rule") and topics(s.text) & asked), None
+        )
     others = [topics(sentence.text) for sentence in problem.premises]
     while linked := [found for found in others if found & asked and not found <= asked]:
         asked = asked.union(*linked)

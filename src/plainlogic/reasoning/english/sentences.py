@@ -1,6 +1,7 @@
 """Splitting a text into sentences."""
 
 import re
+from dataclasses import dataclass, replace
 
 from plainlogic.reasoning.english.lexicon import is_known, verb_forms
 from plainlogic.reasoning.english.verbs import is_clause
@@ -13,7 +14,8 @@ from plainlogic.reasoning.english.words import (
 )
 
 _BULLET = re.compile(r"^\s*(?:[-*+\u2022\u25cf\u25aa\uf0b7\u00b7]|\(?(?:\d{1,3}|[a-z])[.)])\s+")
-_HEADING = re.compile(r"^\s*#{1,6}\s+")
+_HEADING = re.compile(r"^\s*#{1,6}(?:\s+|(?=[A-Z]))")
+_LINK = re.compile(r"\[([^]]+)\]\([^)]*\)")
 _EMPHASIS = re.compile(r"(?<!\w)(\*\*|__|\*)(?=\w)(.+?)(?<=\S)\1(?!\w)")
 # A lead-in that ends so is no sentence without its list.
 _UNFINISHED = re.compile(
@@ -22,7 +24,7 @@ _UNFINISHED = re.compile(
     re.IGNORECASE,
 )
 _ANY_ONE = re.compile(r"\b(either|(any|one|at least one)( one)? of|any)\b", re.IGNORECASE)
-_POINTER = re.compile(
+POINTER = re.compile(
     r"\s+(?:(?:all|any|both|either|(?:at least |any )?one|each) of )?(?:the following|these)"
     r"(?: \w+)?(?: (?:apply|applies|hold|holds|(?:is|are) (?:true|met)))?$",
     re.IGNORECASE,
@@ -32,17 +34,26 @@ _ENDS_SENTENCES_TOO = re.compile(r'(?:Inc|Ltd|Co|Corp|Jr|Sr)\.|(?:[A-Za-z]\.){2,
 _OPENERS = re.compile(r"The|An?|It|He|She|They|If|All|Every|No|Some|This|There|We|I")
 
 
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, a heading, or a list item with the ``indent`` of its bullet."""
+
+    text: str
+    indent: int | None = None
+    heading: bool = False
+
+
 def split_sentences(text: str) -> list[str]:
     """Hard-wrapped lines are joined, a list joins its lead-in, and a question its yes or no."""
     sentences: list[str] = []
     items: list[str] = []
-    for is_item, block in [*_blocks(text), (False, "")]:
-        if is_item and sentences and _UNFINISHED.search(sentences[-1]):
-            items.append(block)
+    for block in [*blocks(text), Block("")]:
+        if block.indent is not None and sentences and _UNFINISHED.search(sentences[-1]):
+            items.append(block.text)
             continue
         if items:
             sentences[-1], items = _with_items(sentences[-1], items), []
-        for sentence in _sentences(block):
+        for sentence in sentences_of(block.text):
             if sentences and sentences[-1].endswith("?") and _REPLY.fullmatch(sentence):
                 sentences[-1] += f" {sentence}"
             else:
@@ -50,20 +61,23 @@ def split_sentences(text: str) -> list[str]:
     return sentences
 
 
-def _blocks(text: str) -> list[tuple[bool, str]]:
-    blocks: list[tuple[bool, str]] = []
+def blocks(text: str) -> list[Block]:
+    """The paragraphs, headings and list items of plain text or Markdown."""
+    found: list[Block] = []
     previous = ""
-    for line in text.splitlines():
+    for line in text.expandtabs(4).splitlines():
         heading, bullet = _HEADING.match(line), _BULLET.match(line)
-        content = normalise(_EMPHASIS.sub(r"\2", _BULLET.sub("", _HEADING.sub("", line))))
+        content = _LINK.sub(r"\1", _EMPHASIS.sub(r"\2", _BULLET.sub("", _HEADING.sub("", line))))
+        content = normalise(content) if any(map(str.isalnum, content)) else ""
         # A short line without a full stop, and then a capital, is one sentence to a line.
         ends_line = content[:1].isupper() and _is_whole_line(previous, content)
         if content and (heading or bullet or not previous or ends_line):
-            blocks.append((bool(bullet), content))
+            indent = len(line) - len(line.lstrip()) if bullet and not heading else None
+            found.append(Block(content, indent, bool(heading)))
         elif content:
-            blocks[-1] = (blocks[-1][0], f"{blocks[-1][1]} {content}")
+            found[-1] = replace(found[-1], text=f"{found[-1].text} {content}")
         previous = "" if heading else content
-    return blocks
+    return found
 
 
 def _is_whole_line(line: str, following: str) -> bool:
@@ -72,7 +86,7 @@ def _is_whole_line(line: str, following: str) -> bool:
     return not unfinished and is_clause(before) and is_clause(after)
 
 
-def _sentences(block: str) -> list[str]:
+def sentences_of(block: str) -> list[str]:
     words = list(WORD.finditer(block))
     sentences, start, brackets = [], 0, 0
     for index, word in enumerate(words[:-1]):
@@ -103,7 +117,7 @@ def _with_items(lead: str, items: list[str]) -> str:
         item[0].lower() + item[1:] if _starts_plainly(item) else item for item in bare if item
     ]
     joined = (" or " if alternatives else " and ").join(lowered)
-    return f"{_POINTER.sub('', lead.removesuffix(':'))} {joined}."
+    return f"{POINTER.sub('', lead.removesuffix(':'))} {joined}."
 
 
 def _starts_plainly(item: str) -> bool:

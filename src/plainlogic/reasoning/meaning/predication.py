@@ -109,11 +109,20 @@ class Predication:
             return tuple(f"{{{next(slots)}}}" if word == SLOT else word for word in escaped)
 
         subject, predicate = template(self.subject), template((*self.verb, *self.rest))
+        if self.subject == (SLOT,) and self.terms[0] in ("I", "you", "we"):
+            predicate = verbs.in_singular(predicate)
         said = join((*subject, *predicate))
         if not self.verb:
             return Wording(said, f"it is false that {said}", f"is it true that {said}")
         denied = join((*subject, *verbs.deny(predicate)))
         return Wording(said, denied, join(verbs.ask(subject, predicate)))
+
+    def text(self) -> str:
+        """The clause with its terms put back."""
+        terms = iter(self.terms)
+        return join(
+            str(next(terms)) if w == SLOT else w for w in (*self.subject, *self.verb, *self.rest)
+        )
 
     def without(self, start: int, end: int) -> "Predication":
         """Leave out some words of the rest, and the terms in them."""

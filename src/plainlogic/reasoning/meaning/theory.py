@@ -63,8 +63,11 @@ class Theory:
         return None
 
 
-def read_together(premises: Sequence[Statement], claims: Sequence[Statement]) -> Theory:
-    reader = _Reader([*premises, *claims])
+def read_together(
+    premises: Sequence[Statement], claims: Sequence[Statement], derived: Sequence[str] = ()
+) -> Theory:
+    """``derived`` has the clauses that are for the premises to decide, and not for a person."""
+    reader = _Reader([*premises, *claims], derived)
     links: dict[Statement, str] = {}
     for note, link in reader.links():
         links.setdefault(for_everything(link), note)
@@ -76,10 +79,11 @@ def read_together(premises: Sequence[Statement], claims: Sequence[Statement]) ->
 
 
 class _Reader:
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    def __init__(self, statements: Sequence[Statement], derived: Sequence[str]) -> None:
         self.statements = statements
         written = {c: split(c.text) for statement in statements for c in clauses(statement)}
         self.vocabulary = Vocabulary(written.values())
+        self.derived = {take_apart(split(text), self.vocabulary)[0].key for text in derived}
         self.rosters = {c: listed for c, words in written.items() if (listed := roster(words))}
         self.parts = {
             clause: take_apart(words, self.vocabulary)
@@ -101,7 +105,7 @@ class _Reader:
         if meaning:
             # The key leaves out small words that a comparison may turn on.
             predicate = join((*clause.subject, *clause.verb, *clause.rest)).replace(SLOT, "_")
-        return Atom(predicate, clause.terms, clause.wording(), meaning)
+        return Atom(predicate, clause.terms, clause.wording(), meaning, clause.key in self.derived)
 
     def links(self) -> list[tuple[str, Statement]]:
         groups = [

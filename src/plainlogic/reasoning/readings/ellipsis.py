@@ -37,7 +37,7 @@ def spelled_out(words: Words, *, exclusive: bool) -> Iterator[tuple[list[Words],
 
 
 def _unmarked(words: Words, at: list[int], exclusive: bool) -> Iterator[tuple[list[Words], Join]]:
-    verbal = [i for i in at if _is_surely_verbal(words[i + 1 :], words)]
+    verbal = [i for i in at if is_surely_verbal(words[i + 1 :], words)]
     first, *others = pieces(words, verbal or at)
     conjunctions = [words[i] for i in verbal or at]
     if not all(others):
@@ -66,7 +66,7 @@ def _marked(
     if not (first and verbs.starts_with_verb(whole) and all(others)):
         return
     shared = [prefix]
-    if _is_surely_verbal(others[0], whole):
+    if is_surely_verbal(others[0], whole):
         shared = [()]
     elif not prefix or (others[0][0] in PREPOSITIONS) != (first[0] in PREPOSITIONS):
         shared = [p for p in _shared_prefixes(whole, others[0]) if len(p) >= len(prefix)] or shared
@@ -86,7 +86,7 @@ def _completed(prefix: Words, part: Words) -> Words:
     return verbs.deny((*prefix, *part[1:])) if denies else (*prefix, *part)
 
 
-def _is_surely_verbal(part: Words, whole: Words) -> bool:
+def is_surely_verbal(part: Words, whole: Words) -> bool:
     """Whether the words after a conjunction are a predicate of their own."""
     at = verbs.skip_adverbs(part, 0)
     word, following = (*part, ".", ".")[at : at + 2]

@@ -29,7 +29,7 @@ from plainlogic.reasoning.readings.links import DENIALS, LINKS, link_at
 from plainlogic.reasoning.readings.predicates import described, predicate
 from plainlogic.reasoning.readings.scope import Scope
 
-_DUTIES = ("must", "need to", "needs to", "have to", "has to", "will need to", "are required to")
+DUTIES = ("must", "need to", "needs to", "have to", "has to", "will need to", "are required to")
 
 
 def readings(words: Words, mentioned: Sequence[Words] = ()) -> list[Statement]:
@@ -125,12 +125,12 @@ def _condition(subject: Words, words: Words, scope: Scope) -> Sequence[Reading]:
 
 def _purpose(words: Words, scope: Scope) -> Iterator[Reading]:
     """In "To qualify, you must be 60", being 60 is a condition of qualifying."""
-    at = next((i for i in range(2, len(words)) if phrase_at(words, i, _DUTIES)), None)
+    at = next((i for i in range(2, len(words)) if phrase_at(words, i, DUTIES)), None)
     if at is None:
         return
     start = (find(words[:at], (",",)) or at - 2) + 1
     goal, who = trimmed(words[:start]), words[start:at]
-    needed = words[at + length(phrase_at(words, at, _DUTIES)) :]
+    needed = words[at + length(phrase_at(words, at, DUTIES)) :]
     if not (goal and who and needed) or scope.is_full:
         return
     kind: Statement | None = None

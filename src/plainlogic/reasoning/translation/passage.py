@@ -32,7 +32,7 @@ from plainlogic.reasoning.translation.checks import fault
 MAX_SENTENCE_WORDS = 150
 _LOOK_BACK = 3
 _PRONOUNS = SUBJECT_PRONOUNS | OBJECT_PRONOUNS | POSSESSIVES
-_ANSWERED = re.compile(r"(.*\?)\s+(yes|no)[.!]?", re.IGNORECASE)
+ANSWERED = re.compile(r"(.*\?)\s+(yes|no)[.!]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _individuals(written: tuple[Words, ...]) -> tuple[Words, ...]:
 
 def _statements(text: str, vocabulary: Vocabulary | None) -> tuple[Words, ...]:
     """The words of a sentence in the order of a statement. A bare question states nothing."""
-    if answered := _ANSWERED.fullmatch(text):
+    if answered := ANSWERED.fullmatch(text):
         return tuple(as_statements(split_prose(answered[1]), lambda _: False))
     if vocabulary:
         return tuple(as_statements(split_prose(text), vocabulary.name))
@@ -153,7 +153,7 @@ def _job(
     ]
     if not words or is_hedged(words) or (stated and not statements):
         found = [whole(text)]
-    if (answered := _ANSWERED.fullmatch(text)) and answered[2].lower() == "no":
+    if (answered := ANSWERED.fullmatch(text)) and answered[2].lower() == "no":
         found = [denial(reading) for reading in found] or [whole(text)]
     options: dict[str, list[str]] = {}
     for reading in dict.fromkeys(found):

@@ -1,0 +1,1 @@
+"""Policies: compiled once into a file that people review, and applied to cases."""

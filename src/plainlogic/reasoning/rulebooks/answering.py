@@ -1,0 +1,93 @@
+"""Answering questions about cases in prose. The model only reads facts; the solver decides."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plainlogic.language.model import LanguageModel
+from plainlogic.logic.outcome import Solver
+from plainlogic.reasoning.answer import Answer
+from plainlogic.reasoning.premises import Sentence
+from plainlogic.reasoning.rulebooks import records
+from plainlogic.reasoning.rulebooks.amounts import Rounding, formula
+from plainlogic.reasoning.rulebooks.applying import Application
+from plainlogic.reasoning.rulebooks.extraction import Extractor
+from plainlogic.reasoning.rulebooks.grounding import SOMEONE_ELSE
+from plainlogic.reasoning.rulebooks.judging import judge
+from plainlogic.reasoning.verdicts import conclude
+
+
+def answer_all(
+    cases: Sequence[Application], model: LanguageModel | None, solver: Solver
+) -> list[Answer]:
+    """Without a ``model``, only what the cases say in so many words is used."""
+    for case in cases:
+        case.read_question()
+    extracted = [case for case in cases if model and case.policy.document.of("Reading")]
+    if model:
+        _extract(extracted, model)
+    plain = [case for case in cases if not any(case is other for other in extracted)]
+    for case in plain:
+        case.read_plain_facts()
+        case.facts = [fact for fact in case.facts if model or fact.origin != "read"]
+    answers = {id(case): _answer(case, solver) for case in cases}
+    unsettled = [
+        (case, query)
+        for case in plain
+        if answers[id(case)].verdict == "unknown"
+        for query in case.queries()
+    ]
+    found = judge([query for _, query in unsettled], model) if model else []
+    informed = {}
+    for (case, _), fact in zip(unsettled, found, strict=False):
+        if fact:
+            case.facts.append(fact)
+            informed[id(case)] = case
+    for key, case in informed.items():
+        # What a model reads may add to what the case plainly says, but not clash with it.
+        if (answer := _answer(case, solver)).verdict != "contradictory":
+            answers[key] = answer
+    return [answers[id(case)] for case in cases]
+
+
+def _extract(cases: Sequence[Application], model: LanguageModel) -> None:
+    for document in {id(case.policy): case.policy.document for case in cases}.values():
+        extractor = Extractor(document)
+        own = [case for case in cases if case.policy.document is document]
+        found = iter(extractor.extract([text for case in own for text in case.prose], model))
+        for case in own:
+            results = [(text, next(found)) for text in case.prose]
+            read = [(text, result) for text, result in results if not isinstance(result, str)]
+            case.facts += [
+                Sentence(text, None, "read", problem=result)
+                for text, result in results
+                if isinstance(result, str)
+            ]
+            case.facts += records.premises(read, extractor.facts)
+            closed = any(
+                fact.entry.get("Cases") and found_fact == fact
+                for fact in extractor.facts
+                for _, found_records in read
+                for found_fact, _ in found_records
+            )
+            case.names = [*records.individuals(read), *[SOMEONE_ELSE] * (not closed)]
+
+
+def _answer(case: Application, solver: Solver) -> Answer:
+    document = case.policy.document
+    answer = replace(
+        conclude(case.problem(), solver), rulebook=document.hash(), today=case.today.isoformat()
+    )
+    # With a list that is taken as complete, any sentence that was not read may change the verdict.
+    if unread := next((fact for fact in case.facts if fact.logic is None), None):
+        reason = f'Could not read "{unread.text}": {unread.problem}.'
+        return replace(answer, verdict="failed", choice=None, proof=(), missing=(), reason=reason)
+    worked_out = (
+        formula(case.outcomes[0].text)
+        if len(case.outcomes) == 1 and answer.verdict == "yes"
+        else None
+    )
+    return (
+        replace(answer, value=worked_out.value(case.lookup, Rounding.of(document)))
+        if worked_out
+        else answer
+    )

@@ -1,0 +1,225 @@
+"""Finding the faults of a rulebook. No model takes part."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import combinations
+
+from plainlogic.errors import InputError
+from plainlogic.logic.cases import decide_cases
+from plainlogic.logic.solver import ClingoSolver, LimitError
+from plainlogic.logic.statements import Clause, Statement, all_of, clauses
+from plainlogic.logic.syntax import written_variables
+from plainlogic.reasoning.english.quantities import quantities
+from plainlogic.reasoning.english.words import split
+from plainlogic.reasoning.readings.building import denial
+from plainlogic.reasoning.rulebooks.deciding import Decider
+from plainlogic.reasoning.rulebooks.document import RULE_LABELS, Line, suggestion
+from plainlogic.reasoning.rulebooks.facts import Fact, identity
+from plainlogic.reasoning.rulebooks.grounding import Grounded
+from plainlogic.reasoning.rulebooks.matching import gist
+from plainlogic.reasoning.rulebooks.policy import Outcome, Policy, in_force, parsed
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something wrong with a rulebook, or if not a ``fault``, only worth a look."""
+
+    line: int
+    column: int
+    message: str
+    fault: bool = True
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {'' if self.fault else 'note: '}{self.message}"
+
+
+def _at(line: Line, message: str, *, fault: bool = True) -> Finding:
+    return Finding(line.number, line.column, message, fault)
+
+
+def check(policy: Policy, solver: ClingoSolver) -> list[Finding]:
+    found = [*_gaps(policy), *_terms(policy)]
+    try:
+        found += [*_logic(policy, solver), *_clashes(policy, solver), *_examples(policy, solver)]
+    except LimitError as error:
+        found.append(Finding(1, 1, f"Undecided. {error}"))
+    return sorted(dict.fromkeys(found), key=lambda finding: (not finding.fault, finding.line))
+
+
+def _gaps(policy: Policy) -> Iterator[Finding]:
+    for entry in policy.document.of("Sentence"):
+        if not entry.all(*RULE_LABELS, "Not a rule"):
+            yield _at(
+                entry.head, 'This sentence has no logic. Add a "Rule:" line, or "Not a rule:".'
+            )
+    for entry in policy.document.of("Outcome"):
+        try:
+            policy.outcome(entry.head.text)
+        except InputError as error:
+            yield _at(entry.head, str(error))
+
+
+def _terms(policy: Policy) -> Iterator[Finding]:
+    places: dict[object, list[tuple[str, Line]]] = {}
+    for entry in policy.document.of("Sentence"):
+        for line in entry.all(*RULE_LABELS):
+            for clause in clauses(parsed(line)):
+                places.setdefault(identity(clause.text, policy), []).append((clause.text, line))
+    firsts = [uses[0] for uses in places.values() if not quantities(split(uses[0][0]))]
+    spelled = [(" ".join(sorted(gist(text))), text, line) for text, line in firsts if gist(text)]
+    for (one, text, line), (other, twin, place) in zip(
+        sorted(spelled, key=_first), sorted(spelled, key=_first)[1:], strict=False
+    ):
+        if difflib.SequenceMatcher(None, one, other).ratio() > 0.88:
+            yield _at(
+                place,
+                f'"{twin}" may be another name for "{text}" (line {line.number}). If so, use one.',
+                fault=False,
+            )
+    listed = {identity(Fact(entry).filled(), policy): entry for entry in policy.document.of("Fact")}
+    for key, uses in places.items():
+        text, line = uses[0]
+        if key not in listed and not policy.deciding(Clause(text)):
+            once = "is used once, and " * (len(uses) == 1)
+            hint = suggestion(
+                text, [*(e.head.text for e in listed.values()), *(o.text for o in policy.outcomes)]
+            )
+            yield _at(
+                line,
+                f'"{text}" {once}has no "Fact:" entry and no rule that decides it.{hint or " Compile again to add one."}',
+            )
+    for key, entry in listed.items():
+        if key not in places and not policy.document.of("Reading"):
+            yield _at(entry.head, "No rule uses this fact.", fault=False)
+
+
+def _first(spelling: tuple[str, str, Line]) -> str:
+    return spelling[0]
+
+
+def _verdicts(
+    policy: Policy,
+    solver: ClingoSolver,
+    claims: Sequence[Statement],
+    without: Sequence[Outcome] = (),
+) -> list[tuple[str, list[str]]]:
+    """Each claim's verdict when nothing is known of the case, and the sentences behind it."""
+    grounded = Grounded(policy, [], claims, without)
+    (rulings,) = solver.run(
+        decide_cases, grounded.given, grounded.extra, [], [0] * len(claims), [(0, 0)]
+    )
+    texts = [sentence.text for sentence in grounded.premises]
+    return [
+        (r.verdict, list(dict.fromkeys(texts[i] for i in r.core if i < len(texts))))
+        for r in rulings
+    ]
+
+
+def _logic(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
+    rules = [
+        (outcome, p, entry)
+        for outcome in policy.outcomes
+        for p, entry in outcome.provisions
+        if p.scope
+    ]
+    simple = [(o, p, e) for o, p, e in rules if len(written_variables(all_of(*p.scope))) < 2]
+    applies = [
+        all_of(*p.scope, *(in_force(o, ["X"]) if p.role == "way" else ())) for o, p, _ in simple
+    ]
+    found = _verdicts(policy, solver, [*(Clause(o.text) for o in policy.outcomes), *applies])
+    for outcome, (verdict, reasons) in zip(policy.outcomes, found, strict=False):
+        line, cited = outcome.provisions[0][1].head, " ".join(f'"{text}"' for text in reasons)
+        if verdict == "contradictory":
+            yield Finding(
+                1, 1, f"These can never all hold. Change one, or make it an exception: {cited}"
+            )
+        elif verdict == "failed":
+            yield _at(line, f'Undecided whether "{outcome.text}" can be yes and can be no.')
+        elif verdict != "unknown" and outcome.conditions():
+            yield _at(
+                line,
+                f'"{outcome.text}" can never be {"no" if verdict == "yes" else "yes"}. Look at: {cited}',
+            )
+    for (_, _, entry), (verdict, _) in zip(simple, found[len(policy.outcomes) :], strict=True):
+        if verdict == "no":
+            yield _at(
+                entry.head,
+                "This rule can never apply. Its conditions clash, or an exception covers them all.",
+            )
+
+
+def _clashes(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
+    """Two rules that can apply to one case, with results that cannot both hold."""
+    groups: dict[object, list[Outcome]] = {}
+    for outcome in policy.outcomes:
+        groups.setdefault(identity(outcome.text, policy), []).append(outcome)
+    for group in groups.values():
+        rules = [
+            (
+                all_of(*p.scope, *in_force(o, ["X"]), Clause("X is a thing")),
+                Clause(o.text) if p.role == "way" else denial(Clause(o.text)),
+                entry,
+            )
+            for o in group
+            for p, entry in o.having("way", "denial")
+        ]
+        pairs = [(one, other) for one, other in combinations(rules, 2) if one[1] != other[1]]
+        claims = [all_of(one[i], other[i]) for one, other in pairs for i in (0, 1)]
+        found = _verdicts(policy, solver, claims, group) if pairs else []
+        for (one, other), (together, _), (results, _) in zip(
+            pairs, found[::2], found[1::2], strict=True
+        ):
+            if together != "no" and results == "no":
+                message = f"This contradicts line {one[2].head.number} in a case that meets both."
+                yield _at(
+                    other[2].head,
+                    f'{message} Narrow one, or write "Exception:" for the one that wins.',
+                )
+
+
+def _examples(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
+    examples = policy.document.of("Example")
+    decider = Decider(policy, policy.outcomes, solver) if examples else None
+    for entry in examples if decider else ():
+        assert decider
+        given = dict(_pair(line, "=", "age = 70") for line in entry.all("Given"))
+        for name in decider.reader.unmatched(list(given)):
+            line = next(line for line in entry.all("Given") if line.text.startswith(name))
+            columns = [fact.column for fact in decider.grounded.vocabulary]
+            raise line.error(f'No fact has the column "{name}".{suggestion(name, columns)}')
+        try:
+            today = date.fromisoformat(entry.get("Today")) if entry.get("Today") else date.today()
+            decisions = {d.outcome: d for d in decider.decide([given], today)[0]}
+            expected = [
+                (line, *_pair(line, ",", "yes, X qualifies")) for line in entry.all("Expect")
+            ]
+            results = [
+                (line, want, decisions[policy.outcome(text).text]) for line, want, text in expected
+            ]
+        except ValueError as error:
+            raise (
+                error
+                if str(error).startswith("line ")
+                else entry.head.error(str(error).removeprefix("Case 1, "))
+            ) from error
+        if not results:
+            yield _at(
+                entry.head,
+                'This example checks nothing. Add a line such as "Expect: yes, X qualifies".',
+            )
+        for line, want, decision in results:
+            if want.lower() not in (decision.verdict, (decision.value or "").lower()):
+                why = " ".join(decision.missing or decision.reasons)
+                yield _at(
+                    line,
+                    f'The example "{entry.head.text}" gives {decision.value or decision.verdict}, not {want}. {why}',
+                )
+
+
+def _pair(line: Line, separator: str, example: str) -> tuple[str, str]:
+    first, found, second = line.text.partition(f"{separator} " if separator == "," else separator)
+    if not found:
+        raise line.error(f'Expected something like "{example}".')
+    return first.strip(), second.strip()

@@ -1,0 +1,137 @@
+"""A compiled policy, and everything that can be done with it."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from plainlogic.errors import InputError
+from plainlogic.files import read_text, replacing
+from plainlogic.language.cache import prepared
+from plainlogic.language.model import DEFAULT_MODEL, LanguageModel
+from plainlogic.logic.solver import ClingoSolver
+from plainlogic.reasoning.rulebooks.amounts import Rounding
+from plainlogic.reasoning.rulebooks.checking import Finding, check
+from plainlogic.reasoning.rulebooks.compiling import compile_policy
+from plainlogic.reasoning.rulebooks.deciding import Decider, Decision
+from plainlogic.reasoning.rulebooks.document import Document, read_document
+from plainlogic.reasoning.rulebooks.policy import Policy
+from plainlogic.reasoning.translation.translator import ModelTranslator
+
+
+class Rulebook:
+    """A policy as rules that a person can review. Only `compile` needs a model.
+
+    To decide a case that is told in prose, give the rulebook to `Reasoner.ask` as its ``rules``.
+
+    Examples
+    --------
+    >>> book = Rulebook.parse('''plainlogic rules 1
+    ... Sentence: Anyone over 60 gets a pass.
+    ...   Rule: IF X is over 60 THEN X gets a pass
+    ... Fact: X is AMOUNT
+    ...   Column: age''')
+    >>> book.decide({"age": 70}).verdict
+    'yes'
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.policy = document, Policy(document)
+        self.solver = ClingoSolver()
+        Rounding.of(document)
+        self._deciders: dict[tuple[str, ...], Decider] = {}
+
+    @classmethod
+    def compile(
+        cls,
+        policy: str,
+        *,
+        previous: "Rulebook | None" = None,
+        model: str | Path | LanguageModel = DEFAULT_MODEL,
+        cache: bool | str | Path = True,
+    ) -> "Rulebook":
+        """Translate a policy's text. Sentences that are also in ``previous`` keep their lines."""
+        translator = ModelTranslator(prepared(model, cache))
+        return cls(compile_policy(policy, translator, previous and previous.document))
+
+    @classmethod
+    def parse(cls, text: str) -> "Rulebook":
+        return cls(read_document(text))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Rulebook":
+        text = read_text(Path(path))
+        try:
+            return cls.parse(text)
+        except InputError as error:
+            raise InputError(f"{path}, {error}") from error
+
+    def save(self, path: str | Path) -> None:
+        with replacing(path) as file:
+            file.write(self.document.written())
+
+    @property
+    def hash(self) -> str:
+        return self.document.hash()
+
+    @property
+    def outcomes(self) -> list[str]:
+        """What the policy decides in the end: the outcomes that no other depends on."""
+        return [outcome.text for outcome in self.policy.final_outcomes()]
+
+    @property
+    def unreviewed(self) -> list[str]:
+        return [entry.head.text for entry in self.document.of("Sentence") if not entry.reviewed]
+
+    def reviewed(self, sentences: Iterable[str]) -> "Rulebook":
+        """A copy in which some sentences are marked as reviewed, until they or their logic change."""
+        chosen = set(sentences)
+        if unknown := chosen - {entry.head.text for entry in self.document.of("Sentence")}:
+            raise InputError(f'The rulebook has no sentence "{min(unknown)}".')
+        marked = (
+            e.marked_reviewed() if e.head.label == "Sentence" and e.head.text in chosen else e
+            for e in self.document.entries
+        )
+        return Rulebook(replace(self.document, entries=tuple(marked)))
+
+    def check(self) -> list[Finding]:
+        """Look for faults in the rules, and run the examples."""
+        return check(self.policy, self.solver)
+
+    def decide(
+        self, case: Mapping[str, object], outcome: str | None = None, *, today: date | None = None
+    ) -> Decision:
+        """Decide one outcome for a case given by column name. A blank or absent value is unknown."""
+        if outcome is None and len(self.outcomes) != 1:
+            raise InputError(f"Name the outcome to decide, one of: {'; '.join(self.outcomes)}.")
+        if unmatched := self.unmatched(list(case)):
+            warnings.warn(
+                f"No fact has the column {', '.join(map(repr, unmatched))}.", stacklevel=2
+            )
+        return self.decide_many([case], [outcome] if outcome else None, today=today)[0][0]
+
+    def decide_many(
+        self,
+        cases: Iterable[Mapping[str, object]],
+        outcomes: Sequence[str] | None = None,
+        *,
+        today: date | None = None,
+    ) -> list[list[Decision]]:
+        """For each case, a decision on each outcome. By default, on the final ones."""
+        return self.decider(outcomes).decide(cases, today or date.today())
+
+    def unmatched(self, columns: Sequence[str]) -> list[str]:
+        """The columns that the rulebook has no use for."""
+        return self.decider().reader.unmatched(columns)
+
+    def decider(self, outcomes: Sequence[str] | None = None) -> Decider:
+        names = tuple(outcomes or ())
+        if names not in self._deciders:
+            chosen = [self.policy.outcome(text) for text in names] or self.policy.final_outcomes()
+            if not chosen:
+                raise InputError(
+                    "The rulebook decides nothing: none of its sentences has an outcome."
+                )
+            self._deciders[names] = Decider(self.policy, chosen, self.solver)
+        return self._deciders[names]
