@@ -20,11 +20,13 @@ def options(description: str) -> argparse.ArgumentParser:
 
 def read(folder: Path, name: str, lines: int | None = None) -> list[dict]:
     rows = [json.loads(line) for line in (folder / f"{name}.jsonl").read_text("utf-8").splitlines()]
-    return [row for row in rows if not row.get("rules")][:lines]
+    return rows[:lines]
 
 
 def question(row: dict) -> Question:
-    return Question(row["question"], row["context"], choices=row["choices"], id=row["id"])
+    return Question(
+        row["question"], row["context"], row.get("rules", ""), row["choices"], row["id"]
+    )
 
 
 def given(answer: Answer) -> str:

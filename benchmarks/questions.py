@@ -5,6 +5,7 @@ from question_sets import given, options, question, read, share
 from plainlogic import Reasoner
 from plainlogic.language.grammar import Choice
 from plainlogic.language.model import Reply
+from plainlogic.reasoning.rulebooks.judging import NOT_STATED
 
 SETS = [
     "traps",
@@ -22,8 +23,12 @@ class FirstReading:
     name = "first reading"
 
     def write(self, requests):
-        offered = (r.grammar.parts[0] if isinstance(r.grammar, Choice) else "" for r in requests)
+        offered = (self.first(request.grammar) for request in requests)
         return [Reply(text, complete=bool(text), probability=1) for text in offered]
+
+    def first(self, grammar):
+        parts = grammar.parts if isinstance(grammar, Choice) else [""]
+        return NOT_STATED if NOT_STATED in parts else parts[0]
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import random
 import tempfile
 import time
+from itertools import pairwise
 
 import torch
 from question_sets import options, question, read
@@ -52,7 +53,7 @@ def chain(sentences: int, seed: int) -> Question:
         )
         for _ in range(sentences)
     ]
-    rules = [f"Every {a} is a {b}." for a, b in zip(words, words[1:], strict=False)]
+    rules = [f"Every {a} is a {b}." for a, b in pairwise(words)]
     return Question(f"Is Mo a {words[10]}?", " ".join([f"Mo is a {words[0]}.", *rules]))
 
 
@@ -84,7 +85,8 @@ def main() -> None:
     programs = ["\n".join(p.logic for p in answer.premises if p.logic) for answer in answers]
     plain = plain_generate(args.model, [row["context"] for row in rows], programs)
     print(
-        f"Plain generate: {plain / len(rows):.1f} s an item, {plain / sum(seconds):.1f} times as long"
+        f"Plain generate: {plain / len(rows):.1f} s an item, "
+        f"{plain / sum(seconds):.1f} times as long"
     )
 
 

@@ -4,6 +4,7 @@ from plainlogic import Reasoner
 from plainlogic.language.grammar import Choice
 from plainlogic.language.local import LocalModel
 from plainlogic.language.model import Reply
+from plainlogic.reasoning.rulebooks.judging import NOT_STATED
 
 
 class ScriptedModel:
@@ -25,7 +26,8 @@ class ScriptedModel:
         if scripted:
             return Reply(scripted)
         if isinstance(request.grammar, Choice):
-            return Reply(request.grammar.parts[0], probability=1)
+            parts = request.grammar.parts
+            return Reply(NOT_STATED if NOT_STATED in parts else parts[0], probability=1)
         return Reply("", complete=False)
 
 

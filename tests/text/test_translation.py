@@ -88,15 +88,12 @@ def test_readings_that_disagree_give_no_verdict(reasoner):
     assert reasoner.ask("Is the party loud?", context=f"{rule} Ann sings.").verdict == "yes"
 
 
-@pytest.mark.parametrize(("rival", "verdict"), [(-1.2, "unknown"), (-9, "yes")])
-def test_a_pronoun_is_settled_only_by_a_clear_margin(scripted, rival, verdict):
-    def reply(request):
-        if isinstance(request.grammar, Choice):
-            return Reply("Tom is tall", log_likelihood=-1, probability=0.6)
-        return Reply(request.grammar, log_likelihood=rival)
-
-    reasoner = Reasoner(scripted({"(Tom met Bob.) He is tall.": reply}), cache=False)
-    assert reasoner.ask("Is Tom tall?", context="Tom met Bob. He is tall.").verdict == verdict
+def test_a_pronoun_that_fits_two_people_settles_nothing(reasoner):
+    answer = reasoner.ask("Is Tom tall?", context="Tom met Bob. He is tall.")
+    assert (answer.verdict, answer.premises[1].readings) == (
+        "unknown",
+        ("Tom is tall", "Bob is tall"),
+    )
 
 
 WORDS = [*sorted(FUNCTION_WORDS), *',():;"?', "5", "$3", "1999", "more", "first", "taller", "X"]

@@ -7,6 +7,8 @@ from plainlogic.reasoning.answer import Answer, Premise
 
 _MARKS = {
     "user": "",
+    "rule": "",
+    "read": " (read by a model)",
     "model": " (the model's claim)",
     "opinion": " (the model's opinion)",
     "assumed": " (assumed)",
@@ -19,9 +21,19 @@ def describe(answer: Answer) -> str:
     return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in _lines(answer))
 
 
+def headline(answer: Answer) -> str:
+    said = answer.choice or (
+        f"{answer.verdict}: {answer.value}" if answer.value else answer.verdict
+    )
+    return f"{said} (the model's opinion: nothing proves it)" if answer.opinion else said
+
+
+def marks(premise: Premise) -> str:
+    return _MARKS[premise.origin] + " (unreviewed)" * (premise.reviewed is False)
+
+
 def _lines(answer: Answer) -> Iterator[str]:
-    headline = answer.choice or answer.verdict
-    yield f"{headline} (the model's opinion: nothing proves it)" if answer.opinion else headline
+    yield headline(answer)
     if answer.reason:
         yield from ("", answer.reason)
     if answer.proof:
@@ -35,8 +47,8 @@ def _lines(answer: Answer) -> Iterator[str]:
     if answer.untranslated:
         yield from ("", "Not translated:")
         yield from (f'  - "{lost.text}": {lost.reason}' for lost in answer.untranslated)
-    # A sentence that reads back as it was written needs no second look.
-    changed = [p for p in answer.premises if p.english and p.english != p.text]
+    # A sentence that reads back as it was written needs no second look, and a rule has its file.
+    changed = [p for p in answer.premises if p.english not in (None, p.text) and p.origin != "rule"]
     if changed or any(answer.asked):
         yield from ("", "Read as:")
     for premise in changed:
@@ -45,4 +57,4 @@ def _lines(answer: Answer) -> Iterator[str]:
 
 
 def _quoted(premise: Premise) -> str:
-    return f'[{premise.number}] "{premise.text}"{_MARKS[premise.origin]}'
+    return f'[{premise.number}] "{premise.text}"{marks(premise)}'

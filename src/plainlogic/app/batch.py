@@ -4,7 +4,7 @@ import hashlib
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,15 +12,20 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from plainlogic.errors import InputError
+from plainlogic.reasoning.answer import Answer
 from plainlogic.reasoning.question import Question
-from plainlogic.reasoning.reasoner import Reasoner
 
 # The model is faster on several questions at once, and a kill loses no more than these.
 _TOGETHER = 8
 
 
 def run_batch(
-    reasoner: Reasoner, source: Path, out: Path, context: str, rules: str, setup: object
+    answer: Callable[[list[Question]], list[Answer]],
+    source: Path,
+    out: Path,
+    context: str,
+    rules: str,
+    setup: object,
 ) -> int:
     """Append the answers that ``out`` lacks, and return the number of bad lines."""
     questions, bad = [], 0
@@ -41,9 +46,9 @@ def run_batch(
         task = progress.add_task("Answering", total=len(questions), completed=done)
         for start in range(0, len(todo), _TOGETHER):
             part = todo[start : start + _TOGETHER]
-            answers = reasoner.ask_many([question for question, _ in part])
-            for answer, (_, key) in zip(answers, part, strict=True):
-                file.write(json.dumps({**answer.to_dict(), "fingerprint": key}) + "\n")
+            answers = answer([question for question, _ in part])
+            for found, (_, key) in zip(answers, part, strict=True):
+                file.write(json.dumps({**found.to_dict(), "fingerprint": key}) + "\n")
             file.flush()
             progress.advance(task, len(part))
             if not console.is_terminal:
@@ -63,7 +68,7 @@ def _question(line: bytes, number: int, context: str, rules: str) -> Question:
     return Question(
         own.question,
         f"{context}\n\n{own.context}".strip(),
-        f"{rules}\n\n{own.rules}".strip(),
+        own.rules or rules,
         given.get("choices", ()),
         given.get("id", number),
     )
@@ -71,6 +76,15 @@ def _question(line: bytes, number: int, context: str, rules: str) -> Question:
 
 def _fingerprint(question: Question, setup: object) -> str:
     return hashlib.sha256(json.dumps([asdict(question), setup]).encode()).hexdigest()[:16]
+
+
+def _may_be_cut_off(partial: bytes, questions: list[Question]) -> bool:
+    """Whether a last line without its end is the start of an answer to one of the questions."""
+    starts = (
+        json.dumps({"id": q.id, "question": q.question})[:-1].encode() + b', "verdict": '
+        for q in questions
+    )
+    return not partial or any(start[: len(partial)] == partial[: len(start)] for start in starts)
 
 
 def _unanswered(
@@ -83,7 +97,7 @@ def _unanswered(
         answered = Counter(json.loads(line)["fingerprint"] for line in whole.splitlines())
     except (ValueError, KeyError, TypeError):
         answered = Counter([""])
-    if answered - Counter(keys) or not b'{"id": '.startswith(partial[:7]):
+    if answered - Counter(keys) or not _may_be_cut_off(partial, questions):
         raise InputError(
             f"{out} holds something other than answers to these questions from this model. "
             "Remove it, or choose another --out."

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from plainlogic.app import table_commands, text_commands
+from plainlogic.app import rule_commands, table_commands, text_commands
 from plainlogic.errors import InputError, ModelError
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(text_commands.commands)
+app.add_typer(rule_commands.commands)
 app.add_typer(table_commands.commands)
 
 

@@ -1,17 +1,33 @@
-"""The commands of the text half. Heavy libraries are imported inside each, to keep --help quick."""
+"""Asking about a text. Heavy libraries are imported inside each command, to keep --help quick."""
 
 import json
+import sys
+from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from plainlogic.errors import InputError
-from plainlogic.files import refuse_overwrite
+from plainlogic.files import read_text, refuse_overwrite, replacing
 from plainlogic.language.model import DEFAULT_MODEL
 
+if TYPE_CHECKING:
+    from plainlogic.reasoning.answer import Answer
+
 commands = typer.Typer()
+
+AsJson = Annotated[bool, Option("--json", help="Print the whole answer as JSON.")]
+Model = Annotated[str, Option(help="A Hugging Face name or a folder.")]
+Cache = Annotated[bool, Option(help="Keep the model's replies on disk.")]
+Today = Annotated[
+    datetime | None, Option(formats=["%Y-%m-%d"], help="The date that rules count from.")
+]
+Strict = Annotated[
+    bool, Option("--strict", help="Refuse unreviewed rules, and facts that a model reads.")
+]
+Saved = Annotated[Path, Argument(help="An answer from ask --json.")]
 
 
 @commands.command()
@@ -19,64 +35,107 @@ def ask(
     question: Annotated[
         str | None, Argument(help="A yes/no question, or one with choices.")
     ] = None,
-    context: Annotated[str, Option(help="The facts of the case.")] = "",
+    context: Annotated[list[str] | None, Option(help="The facts of the case.")] = None,
     context_file: Annotated[Path | None, Option(help="A text file of facts.")] = None,
-    rules: Annotated[Path | None, Option(help="A text or Markdown file of rules.")] = None,
+    rules: Annotated[Path | None, Option(help="A policy: prose, or a .rules file.")] = None,
     choice: Annotated[list[str] | None, Option(help="A possible answer. Repeat for each.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the whole answer as JSON.")] = False,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, Option(help="Also write the proof as a web page.")] = None,
     batch: Annotated[Path | None, Option(help="A file with one JSON question a line.")] = None,
     out: Annotated[Path | None, Option(help="Where a batch's answers go. A rerun resumes.")] = None,
-    model: Annotated[str, Option(help="A Hugging Face name or a folder.")] = DEFAULT_MODEL,
+    strict: Strict = False,
+    today: Today = None,
+    model: Model = DEFAULT_MODEL,
     premise_model: Annotated[
         str | None, Option(help="Another model for stating premises when there is no context.")
     ] = None,
     examples: Annotated[Path | None, Option(help="A TOML file of examples for the model.")] = None,
-    cache: Annotated[bool, Option(help="Keep the model's replies on disk.")] = True,
+    cache: Cache = True,
 ) -> None:
     """Answer a question about a text, with a proof."""
-    from plainlogic.app.answer_text import describe
+    from plainlogic.app.answer_page import answer_page
     from plainlogic.app.batch import run_batch
+    from plainlogic.app.interview import interview
+    from plainlogic.reasoning.question import Question
     from plainlogic.reasoning.reasoner import Reasoner
+    from plainlogic.reasoning.rulebooks.rulebook import Rulebook
 
     if (question is None) == (batch is None) or (batch is None) != (out is None):
         raise InputError("Give either a question, or --batch with --out.")
-    if batch and choice:
-        raise InputError('In a batch, choices go on each line, under "choices".')
-    refuse_overwrite(out, batch, context_file, rules, examples)
-    case, policy = f"{_read(context_file)}\n\n{context}".strip(), _read(rules)
+    if batch and (choice or html):
+        raise InputError(
+            'A batch takes no --html, and its choices go on each line, under "choices".'
+        )
+    for output in (out, html):
+        refuse_overwrite(output, batch, context_file, rules, examples)
+    case = "\n\n".join([*([read_text(context_file)] if context_file else []), *(context or [])])
+    compiled = rules and rules.suffix == ".rules"
+    policy = (
+        ""
+        if not rules
+        else Rulebook.load(rules).document.written()
+        if compiled
+        else read_text(rules)
+    )
     reasoner = Reasoner(model, premise_model=premise_model, examples=examples, cache=cache)
+
+    def answers(questions: list[Question]) -> list["Answer"]:
+        return reasoner.ask_many(questions, today=day_of(today), strict=strict)
+
     if batch and out:
-        setup = [model, premise_model, _read(examples)]
-        raise typer.Exit(2 if run_batch(reasoner, batch, out, case, policy, setup) else 0)
-    answer = reasoner.ask(question or "", context=case, rules=policy, choices=choice or ())
-    print(json.dumps(answer.to_dict(), indent=2) if as_json else describe(answer))
+        setup = [model, premise_model, examples and read_text(examples), strict, str(today)]
+        raise typer.Exit(2 if run_batch(answers, batch, out, case, policy, setup) else 0)
+    asked = Question(question or "", case, policy, choice or ())
+    (answer,) = answers([asked])
+    if policy and not as_json and sys.stdin.isatty() and sys.stdout.isatty():
+        answer = interview(answer, asked, answers)
+    if html:
+        with replacing(html) as file:
+            file.write(answer_page(answer))
+    _print(answer, as_json)
 
 
 @commands.command()
-def revise(
-    answer: Annotated[Path, Argument(help="An answer from ask --json, with its logic edited.")],
-    as_json: Annotated[bool, Option("--json", help="Print the whole answer as JSON.")] = False,
-) -> None:
+def revise(answer: Saved, as_json: AsJson = False) -> None:
     """Solve a saved answer again after you have corrected its logic. No model is used."""
-    from plainlogic.app.answer_text import describe
+    _print(_solved_again(answer)[1], as_json)
+
+
+@commands.command()
+def replay(
+    answer: Saved,
+    rules: Annotated[
+        Path | None, Option(help="Confirm that it came from this .rules file.")
+    ] = None,
+) -> None:
+    """Confirm, with no model, that a saved answer's facts and rules give its verdict."""
+    from plainlogic.reasoning.rulebooks.rulebook import Rulebook
+
+    saved, again = _solved_again(answer)
+    if (saved.verdict, saved.choice) != (again.verdict, again.choice):
+        print(f"Differs: it gives {again.choice or again.verdict}, not what was saved.")
+        raise typer.Exit(1)
+    if rules and (book := Rulebook.load(rules)) and book.hash != saved.rulebook:
+        print(f"Differs: the answer came from another rulebook than {rules}.")
+        raise typer.Exit(1)
+    print(f"Confirmed: {saved.choice or saved.verdict}")
+
+
+def day_of(today: datetime | None) -> date:
+    return today.date() if today else date.today()
+
+
+def _solved_again(path: Path) -> tuple["Answer", "Answer"]:
     from plainlogic.logic.solver import ClingoSolver
     from plainlogic.reasoning.answer import Answer
     from plainlogic.reasoning.question import corrected
     from plainlogic.reasoning.verdicts import conclude
 
-    revised = conclude(corrected(Answer.from_json(_read(answer)), {}), ClingoSolver())
-    print(json.dumps(revised.to_dict(), indent=2) if as_json else describe(revised))
+    saved = Answer.from_json(read_text(path))
+    return saved, conclude(corrected(saved, {}), ClingoSolver())
 
 
-def _read(path: Path | None) -> str:
-    if path is None:
-        return ""
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
-    if not text.strip():
-        raise InputError(f"{path} is empty.")
-    return text
+def _print(answer: "Answer", as_json: bool) -> None:
+    from plainlogic.app.answer_text import describe
+
+    print(json.dumps(answer.to_dict(), indent=2) if as_json else describe(answer))

@@ -66,18 +66,15 @@ class Worlds:
     def consequences(self, assumed: Sequence[int], among: Iterable[int]) -> list[int]:
         """Those of some literals, signed, that are the same in every allowed world."""
         left = self.example(assumed, among) or []
+        sure = []
         while left:
-            # Ask for a world where at least one of them differs.
-            with self._control.backend() as backend:
-                switch = backend.add_atom()
-                backend.add_external(switch, clingo.TruthValue.Free)
-                backend.add_rule([], [switch, *left])
-            other = self.example([*assumed, switch], left)
-            self._control.release_external(switch)
+            literal = left.pop(0)
+            other = self.example([*assumed, -literal], left)
             if other is None:
-                break
-            left = [old for old, new in zip(left, other, strict=True) if old == new]
-        return left
+                sure.append(literal)
+            else:
+                left = [old for old, new in zip(left, other, strict=True) if old == new]
+        return sure
 
     def as_many_as_allowed(self, fixed: Sequence[int], wanted: Sequence[int]) -> list[int]:
         """The wanted literals, less some later ones, so that they allow a world."""

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, get_args
 
 from plainlogic.errors import InputError
 from plainlogic.logic.outcome import Verdict
@@ -57,6 +57,7 @@ class Answer:
     opinion : whether the proof rests on the model's bare word for the answer.
     value : the amount or date of an outcome that has one.
     rulebook, outcomes, today : with rules, their hash, what they decide, and the date used.
+    refused : assumptions, in English, that a correction has ruled out.
     """
 
     id: str | int | None
@@ -77,6 +78,7 @@ class Answer:
     rulebook: str | None = None
     outcomes: tuple[str, ...] = ()
     today: str | None = None
+    refused: tuple[str, ...] = ()
 
     @property
     def cited(self) -> list[Premise]:
@@ -102,10 +104,15 @@ class Answer:
             ]
             if not all(isinstance(text, str | None) for text in texts):
                 raise TypeError("logic must be text or null")
+            if not all(type(p.number) is int and p.origin in get_args(Origin) for p in premises):
+                raise TypeError(
+                    f"a premise needs a whole number, and an origin of {get_args(Origin)}"
+                )
             recorded = {name: saved[name] for name in ("choice", "value", "rulebook", "today")}
             return cls(
                 saved["id"], saved["question"], saved["verdict"], choices=choices, claims=claims,
-                premises=premises, untranslated=lost, outcomes=tuple(saved["outcomes"]), **recorded,
+                premises=premises, untranslated=lost, outcomes=tuple(saved["outcomes"]),
+                refused=tuple(saved["refused"]), **recorded,
             )  # fmt: skip
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"This is not an answer from ask --json: {error!r}") from error

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
+from plainlogic.logic.outcome import Verdict
+
 # Who vouches for a premise: the user; a rulebook; a model that read it in the case; a model from
 # its own knowledge; a model with no reason but the answer itself; the meaning of the words.
 Origin: TypeAlias = Literal["user", "rule", "read", "model", "opinion", "assumed"]
@@ -33,7 +35,8 @@ class Sentence:
 class Problem:
     """A question, the statements that it asks about (one for each choice), and its premises.
 
-    ``outcomes`` are the clauses that a rulebook decides.
+    ``outcomes`` are the clauses that a rulebook decides. ``wanted`` has the verdicts that make a
+    choice the right one. ``refused`` has assumptions, in English, that must not be made.
     """
 
     question: str
@@ -42,6 +45,8 @@ class Problem:
     choices: tuple[str, ...] = ()
     id: str | int | None = None
     outcomes: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    wanted: frozenset[Verdict] = frozenset({"yes"})
 
 
 class PremiseSource(Protocol):

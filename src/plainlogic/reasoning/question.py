@@ -1,12 +1,13 @@
 """What a user asks, checked and made into a problem for the three stages."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from plainlogic.errors import InputError
 from plainlogic.logic.syntax import parse
 from plainlogic.reasoning.answer import Answer, Premise
-from plainlogic.reasoning.choices import claims, is_yes_or_no
+from plainlogic.reasoning.choices import claims, is_yes_or_no, wanted_verdicts
 from plainlogic.reasoning.english.sentences import split_sentences
 from plainlogic.reasoning.english.words import normalise
 from plainlogic.reasoning.premises import Problem, Sentence
@@ -14,6 +15,7 @@ from plainlogic.reasoning.readings.questions import is_open, unframed
 
 MAX_CHARACTERS = 200_000
 MAX_CHOICES = 50
+_SUPPOSING = re.compile(r"If (.+), (?:then )?((?:which|who|what|each) .+)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Question:
             raise InputError("The id must be text or a whole number.")
         if not all(any(map(str.isalnum, text)) for text in (self.question, *self.choices)):
             raise InputError("The question or one of its choices is empty.")
+        if self.context.strip() and not any(map(str.isalnum, self.context)):
+            raise InputError("The context has no words.")
         size = sum(map(len, (self.question, self.context, self.rules, *self.choices)))
         if size > MAX_CHARACTERS:
             raise InputError(
@@ -53,6 +57,8 @@ class Question:
 
     def _sentences(self) -> list[str]:
         *stated, asked = split_sentences(unframed(normalise(self.question))) or [self.question]
+        if self.choices and (supposing := _SUPPOSING.fullmatch(asked)):
+            stated, asked = [*stated, f"{supposing[1]}."], supposing[2]
         return [*stated, unframed(asked)]
 
     def problem(self) -> Problem:
@@ -60,9 +66,15 @@ class Question:
         # Sentences before the question itself are part of the case.
         *stated, asked = self._sentences()
         sentences = [*split_sentences(self.context), *stated]
-        asks = claims(asked, [normalise(choice) for choice in self.choices])
+        choices = [normalise(choice) for choice in self.choices]
+        asks = claims(asked, choices)
         return Problem(
-            self.question, asks, tuple(map(Sentence, sentences)), tuple(self.choices), self.id
+            self.question,
+            asks,
+            tuple(map(Sentence, sentences)),
+            tuple(self.choices),
+            self.id,
+            wanted=wanted_verdicts(asked, choices),
         )
 
 
@@ -86,6 +98,8 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
         for p in answer.premises
         if p.origin != "assumed"
     }
+    if len({p.number for p in answer.premises}) < len(answer.premises):
+        raise InputError("Two premises have the same number. Give each its own.")
     problem = Question(answer.question, choices=answer.choices, id=answer.id).problem()
     if len(answer.claims) != len(problem.claims):
         raise InputError(f"Expected {len(problem.claims)} claims, got {len(answer.claims)}.")
@@ -93,11 +107,15 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
         replace(claim, logic=logic, problem=reasons.get(claim.text, ""))
         for claim, logic in zip(problem.claims, answer.claims, strict=True)
     ]
+    assumed = {p.number: p.english or "" for p in answer.premises if p.origin == "assumed"}
+    refused = list(answer.refused)
     for number, logic in corrections.items():
         if logic is not None:
             parse(logic)
         if number == 0 and logic and len(asks) == 1:
             asks[0] = replace(asks[0], logic=logic)
+        elif number in assumed and logic is None:
+            refused.append(assumed[number])
         elif number not in sentences:
             raise InputError(
                 f"There is no premise {number} to correct. They run from 1 to {len(sentences)}."
@@ -107,5 +125,9 @@ def corrected(answer: Answer, corrections: Mapping[int, str | None]) -> Problem:
         else:
             sentences[number] = Sentence(sentences[number].text, logic)
     return replace(
-        problem, claims=tuple(asks), premises=tuple(sentences.values()), outcomes=answer.outcomes
+        problem,
+        claims=tuple(asks),
+        premises=tuple(sentences.values()),
+        outcomes=answer.outcomes,
+        refused=tuple(refused),
     )

@@ -19,8 +19,10 @@ from plainlogic.reasoning.english.words import (
 )
 from plainlogic.reasoning.meaning.theory import read_together
 from plainlogic.reasoning.premises import Problem, Sentence
+from plainlogic.reasoning.translation.discourse import LEANS_ON_LAST
 
 _MOST_OTHER_READINGS = 16
+_MOST_MISSING = 20
 
 
 def conclude(problem: Problem, solver: Solver) -> Answer:
@@ -59,6 +61,9 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         [parse(claim.logic) for claim in problem.claims if claim.logic],
         problem.outcomes,
     )
+    if problem.refused:
+        kept = (a for a in theory.assumptions if english.sentence(a[1]) not in problem.refused)
+        theory = replace(theory, assumptions=tuple(kept))
     said = dict(zip(numbers, map(english.sentence, theory.premises), strict=True))
     premises = [
         Premise(
@@ -79,6 +84,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         "failed",
         choices=problem.choices,
         outcomes=problem.outcomes,
+        refused=problem.refused,
         claims=tuple(claim.logic for claim in problem.claims),
         asked=tuple(map(english.sentence, theory.claims)),
         premises=tuple(premises),
@@ -115,7 +121,7 @@ def _solve(problem: Problem, solver: Solver) -> Answer:
         choice=choice,
         premises=tuple(premises),
         proof=tuple(_proof_step(step, cited) for step in outcome.steps),
-        missing=tuple(dict.fromkeys(missing)),
+        missing=tuple(dict.fromkeys(missing))[:_MOST_MISSING],
         reason=outcome.reason,
         opinion=any(cited[index].origin == "opinion" for index in outcome.core),
     )
@@ -135,6 +141,12 @@ def _bearing_on(lost: Sequence[Sentence], problem: Problem, outcome: Outcome) ->
     """An untranslated sentence that might have changed the verdict."""
     if not lost or outcome.verdict == "contradictory":
         return None
+    read = [at for at, sentence in enumerate(problem.premises) if sentence.logic]
+    for at, sentence in enumerate(problem.premises):
+        # An exception to a sentence bears on any proof that uses that sentence.
+        before = [index for index, place in enumerate(read) if place < at][-1:]
+        if sentence.problem == LEANS_ON_LAST and set(before) & set(outcome.core):
+            return sentence
     asked = {topic for claim in problem.claims for topic in topics(claim.text)}
     if outcome.verdict in ("yes", "no"):
         # More premises cannot undo a proof, but one about the same matter may be an exception.

@@ -87,6 +87,7 @@ class Decoder:
                 while active := {i: line for i, line in lines.items() if not line.done}:
                     self._step(active, memory)
                 replies |= {i: line.reply() for i, line in lines.items()}
+            memory.clear()
         return [replies[i] for i in range(len(requests))]
 
     def _memory(self, prompt: Prompt) -> Memory:

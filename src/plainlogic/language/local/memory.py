@@ -5,6 +5,9 @@ from typing import Any
 import torch
 from transformers.cache_utils import Cache, DynamicLayer
 
+# Positions added at a time.
+_ROOM = 512
+
 
 class _Layer(DynamicLayer):
     """Writes in place. The standard layer copies everything it holds at each step."""
@@ -21,7 +24,7 @@ class _Layer(DynamicLayer):
             self.is_initialized = True
         start, self.used = self.used, self.used + key_states.shape[2]
         if self.used > self.stores[0].shape[2]:
-            room = (0, 0, 0, self.used - start + 512)
+            room = (0, 0, 0, self.used - start + _ROOM)
             self.stores = [torch.nn.functional.pad(s[:, :, :start], room) for s in self.stores]
         keys, values = (store[:, :, : self.used] for store in self.stores)
         keys[:, :, start:], values[:, :, start:] = key_states, value_states
@@ -73,3 +76,7 @@ class Memory:
         self.owners = self.owners[: self.length]
         for layer in self.layers:
             layer.used = self.length
+            if layer.stores[0].shape[2] > self.length + 2 * _ROOM:
+                layer.stores = [
+                    store[:, :, : self.length + _ROOM].clone() for store in layer.stores
+                ]

@@ -47,6 +47,14 @@ def can_be_adjective(word: str) -> bool:
     return "ADJ" in _lemmas(word) or bool(verb_forms(word) & {"VBN", "VBG"})
 
 
+def may_be_person(noun: str) -> bool:
+    return bool(re.search(r"(?:er|or|ist|ant|ent|ee|ian|man|person|child|guest|adult)$", noun))
+
+
+def is_plain_adjective(word: str) -> bool:
+    return "ADJ" in _lemmas(word)
+
+
 def is_participle(word: str) -> bool:
     forms = verb_forms(word)
     return is_known(word) and bool(forms & {"VBN", "VBG"}) and "VB" not in forms

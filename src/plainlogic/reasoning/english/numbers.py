@@ -21,6 +21,8 @@ DIGITS = r"-?(?:\d{1,3}(?:,\d{3})+|\d{1,60})(?:\.\d{1,60})?"
 def cardinal(word: str) -> Fraction | None:
     if re.fullmatch(DIGITS, word):
         return Fraction(word.replace(",", ""))
+    if re.fullmatch(r"[1-9]/[2-9]", word):
+        return Fraction(word)
     parts = word.lower().split("-")
     if all(part in _VALUES for part in parts) and (len(parts) == 1 or _VALUES[parts[0]] >= 20):
         return Fraction(sum(_VALUES[part] for part in parts))
@@ -39,6 +41,8 @@ def ordinal(word: str) -> int | None:
 def number_at(words: Words, at: int) -> tuple[Fraction, int] | None:
     """The number that starts at a position, and where it ends."""
     start, total = at, Fraction(0)
+    if words[at] == "minus" and at + 1 < len(words) and (rest := number_at(words, at + 1)):
+        return -rest[0], rest[1]
     share = (
         Fraction(1, 2)
         if words[at] == "half" and words[at + 1 : at + 2] in (("a",), ("an",))
@@ -65,6 +69,8 @@ def number_at(words: Words, at: int) -> tuple[Fraction, int] | None:
             and cardinal(words[at + 1])
         ):
             at += 1
+    if at > start and words[at : at + 3] == ("and", "a", "half"):
+        return multiplied(total + Fraction(1, 2), words, at + 3)
     return (total, at) if at > start else None
 
 

@@ -31,6 +31,8 @@ POINTER = re.compile(
 )
 _REPLY = re.compile(r"(yes|no)[.!]?", re.IGNORECASE)
 _ENDS_SENTENCES_TOO = re.compile(r'(?:Inc|Ltd|Co|Corp|Jr|Sr)\.|(?:[A-Za-z]\.){2,}|".*[.!?]"')
+_ASKING = ("Is", "Are", "Was", "Were", "Do", "Does", "Did", "Have", "Has", "Can")
+_ASKS = re.compile(r"\w+ (?:you|your|it|the|this|they|there|I|an?)\b")
 _OPENERS = re.compile(r"The|An?|It|He|She|They|If|All|Every|No|Some|This|There|We|I")
 
 
@@ -54,6 +56,8 @@ def split_sentences(text: str) -> list[str]:
         if items:
             sentences[-1], items = _with_items(sentences[-1], items), []
         for sentence in sentences_of(block.text):
+            if sentence.startswith(_ASKING) and _ASKS.match(sentence) and "?" not in sentence:
+                sentence = re.sub(r"\.? (Yes|No)\.?$", r"? \1.", sentence)
             if sentences and sentences[-1].endswith("?") and _REPLY.fullmatch(sentence):
                 sentences[-1] += f" {sentence}"
             else:
@@ -103,6 +107,12 @@ def sentences_of(block: str) -> list[str]:
             # A full stop left out.
             sides = block[start : word.end()], block[word.end() :].split(". ")[0]
             stop = all(is_clause(split_prose(side)) for side in sides) and is_content(word[0])
+        if (
+            following[0] in _ASKING
+            and word[0][-1].isalnum()
+            and _ASKS.match(block, following.start())
+        ):
+            stop = True
         maybe = _ENDS_SENTENCES_TOO.fullmatch(word[0]) and _OPENERS.fullmatch(following[0])
         if (stop or maybe) and not brackets:
             sentences.append(block[start : word.end()].strip())

@@ -37,6 +37,7 @@ _SINGULAR_FORMS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": 
 _PRE_VERBAL = FILLERS | (HEDGES - {"might", "reasonable", "likely", "unlikely"}) | {"never"}
 _SUBORDINATORS = {"if", "unless", "when", "because", "before", "after", "than", "where", "what"}
 _BOUNDARIES = COORDINATORS | RELATIVES | _SUBORDINATORS
+_LINKING = {"stay", "remain", "become", "seem", "look", "turn", "get", "keep", "feel", "go"}
 _FLOATING = {"all", "both", "each", "either", "neither", "only"}
 
 
@@ -67,8 +68,13 @@ def is_episode(predicate: Words) -> bool:
     start, end = skip_adverbs(predicate, 0), verb_group_end(predicate, 0)
     verb, following = predicate[start], (*predicate, ".")[end]
     placed = verb in BE and following in ("in", "at", "on", "outside", "inside", "near", "here")
-    under_way = verb in BE | HAVE and predicate[end - 1] not in (verb, "not")
-    return is_past(verb) or placed or under_way
+    return is_past(verb) or placed or is_under_way(predicate)
+
+
+def is_under_way(predicate: Words) -> bool:
+    """Whether the verb is progressive or perfect."""
+    verb, main = predicate[skip_adverbs(predicate, 0)], predicate[verb_group_end(predicate, 0) - 1]
+    return verb in BE | HAVE and main not in (verb, "not") and not lexicon.is_plain_adjective(main)
 
 
 def starts_with_verb(words: Words) -> bool:
@@ -114,11 +120,16 @@ def _can_end_subject(words: Words, at: int) -> bool:
         return (
             word != "," or words[:at].count(",") % 2 == 1 or find(words[:at], RELATIVES) is not None
         )
-    if word in ("over", "under", "above", "below") and words[at - 1] in ("or", "and"):
+    if _is_or_more(words, at):
         return True
     if at == 0 and word in ("this", "that", "these", "those"):
         return True
     return is_content(word) and (not is_pre_verbal(word) or find(words[:at], RELATIVES) is not None)
+
+
+def _is_or_more(words: Words, at: int) -> bool:
+    more = words[at] in ("over", "under", "above", "below", "older", "younger", "more", "less")
+    return more and words[at - 1] in ("or", "and")
 
 
 def _score(words: Words, at: int, verb: int, plural: bool) -> float:
@@ -136,6 +147,7 @@ def _score(words: Words, at: int, verb: int, plural: bool) -> float:
         lexicon.can_be_noun(before)
         or (words[0] in DETERMINERS and "VB" in verb_forms(before))
         or before == "together"
+        or _is_or_more(words, at - 1)
         or not (before.islower() and is_content(before))
     )
     if not nominal and RELATIVES.isdisjoint(words[:at]):
@@ -162,6 +174,12 @@ def _score(words: Words, at: int, verb: int, plural: bool) -> float:
         # It is rather a participle, or a noun.
         (-1, "VBN" in forms and (after in PREPOSITIONS or is_capitalised(after))),
         (-1, not rest and lexicon.is_plural(word)),
+        (
+            -2,
+            lexicon.is_plain_adjective(word)
+            and bool(verb_forms(before))
+            and lexicon.base_verb(before) in _LINKING,
+        ),
         (-2.5, _is_noun_before_verb(words, verb)),
     ]
     return max(0.5, 1 + sum(weight for weight, seen in clues if seen))

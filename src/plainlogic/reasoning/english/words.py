@@ -46,6 +46,8 @@ FILLERS = word_set("""
     also always still currently already too indeed actually therefore thus however moreover
     furthermore additionally certainly definitely automatically necessarily
 """)
+# Those of them that a "not" can deny alone: "not always late" is not "not late".
+STRESSING = word_set("always necessarily automatically definitely certainly")
 HEDGES = word_set("""
     usually typically generally normally often sometimes probably possibly perhaps maybe likely
     unlikely rarely seldom mostly occasionally might reasonable reasonably
@@ -112,7 +114,7 @@ def split(text: str) -> Words:
     pieces = re.split(r'("[^"]*")', normalise(text))
     for pattern, full in _CONTRACTIONS:
         pieces[::2] = [pattern.sub(full, piece) for piece in pieces[::2]]
-    return tuple(word for word in WORD.findall("".join(pieces)) if word != '"')
+    return tuple(word for word in WORD.findall("".join(pieces)) if word not in "\"'")
 
 
 def split_prose(text: str) -> Words:
@@ -121,6 +123,7 @@ def split_prose(text: str) -> Words:
     shouted = text.isupper()
     # "May" and "Will" open only questions. In a statement they are names.
     named = words[:1] in (["May"], ["Will"]) and "?" not in text
+    named |= words[:1] == ["A"] and not AUXILIARIES.isdisjoint(words[1:2])
     for index, word in enumerate(words):
         if word in VARIABLES:
             words[index] = f'"{word}"'

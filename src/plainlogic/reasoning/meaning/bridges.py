@@ -3,6 +3,7 @@
 A link is added only between predicates that the text uses, and a proof cites it as an assumption.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -20,6 +21,7 @@ from plainlogic.logic.statements import (
     all_of,
 )
 from plainlogic.reasoning.english import lexicon
+from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.verbs import one_of
 from plainlogic.reasoning.english.words import (
     HEDGES,
@@ -48,8 +50,14 @@ _CANCELLING = HEDGES | word_set("""
     fake false former ex alleged toy counterfeit imaginary fictional artificial imitation would-be
     potential possible prospective future suspected supposed retired aspiring model stuffed virtual
     vice deputy assistant non half almost nearly partly partially hardly barely allegedly
+    trainee apprentice expired revoked suspended invalid cancelled forged sea prairie guinea
 """)
 _LOCATED = {f"_ {verb} in _" for verb in ("be", "be born", "live", "reside", "work", "die", "stay")}
+_TIMES_AND_PLACES = word_set("night morning evening weekend summer winter home school work noon")
+_CIRCUMSTANCES = word_set("of 's event case discretion absence circumstance condition request")
+# A good singer need not be good, nor a good person who sings a good singer.
+_RELATIVE = word_set("good bad great poor heavy top big hard fast slow skilled keen close real")
+_OPPOSITE = re.compile(r"(non[ -]?|un|in|im|il|ir|dis)(.{4,})")
 _MOST_COUNTED = 12
 
 
@@ -91,6 +99,7 @@ class Bridges:
                 yield from self._adjectives(clause)
                 yield from self._instances(clause)
                 yield from self._duty(clause)
+                yield from self._opposites(clause)
                 yield from self._identity(clause)
                 yield from self._containment(clause)
 
@@ -120,7 +129,8 @@ class Bridges:
             if word in _SETTINGS and rest[at + 1 : at + 2] not in (("least",), ("most",)):
                 following = find(rest, PREPOSITIONS - {"of"}, at + 1) or len(rest)
                 for end in {following, len(rest)}:
-                    if (vaguer := clause.without(at, end)).key in self.used:
+                    vaguer = clause.without(at, end)
+                    if vaguer.key in self.used and _is_place_or_time(clause, vaguer, rest[at:end]):
                         yield "Leaving out where or when.", If(self.atom(clause), self.atom(vaguer))
 
     def _adjectives(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
@@ -139,7 +149,10 @@ class Bridges:
                 parts = [
                     replace(clause, rest=(word,))
                     for word in modifiers
-                    if lexicon.can_be_adjective(word) or not lexicon.is_known(word)
+                    if (lexicon.can_be_adjective(word) or not lexicon.is_known(word))
+                    and word not in _RELATIVE
+                    and is_a(_OTHER, (word,)).key not in self.heads
+                    and not (word.istitle() and clause.rest[-1].endswith("er"))
                 ]
             for vaguer in (*shorter, *parts):
                 if vaguer.key in self.used:
@@ -176,7 +189,11 @@ class Bridges:
         count = self.measures.measure(reading.gauge, "")
         for other in self.clauses:
             plain = other not in self.measures.readings and len(other.terms) == len(clause.terms)
-            if plain and other.verb and gauge_words(other, other.complement) == reading.gauge.words:
+            if (
+                plain
+                and other.main == clause.main
+                and gauge_words(other, other.complement) == reading.gauge.words
+            ):
                 theirs = replace(count, terms=other.terms)
                 yield (
                     "Having any is having at least one.",
@@ -240,11 +257,45 @@ class Bridges:
             )
             yield "What is in a part is in the whole.", If(all_of(self.atom(clause), inner), outer)
 
+    def _opposites(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
+        """Nothing is both eligible and ineligible, and a non-member is whoever is no member."""
+        if (
+            clause.main != "be"
+            or not clause.rest
+            or not (found := _OPPOSITE.fullmatch(clause.rest[-1]))
+        ):
+            return
+        plain = replace(clause, rest=(*clause.rest[:-1], found[2]))
+        alone = set(clause.rest[:-1]) <= INDEFINITE and found[2] not in (
+            "flammable",
+            "valuable",
+            "famous",
+            "different",
+        )
+        if (
+            alone
+            and plain.key in self.used
+            and (found[1] == "non-" or lexicon.can_be_adjective(found[2]))
+        ):
+            link = Iff if found[1].startswith("non") else If
+            yield (
+                "A word and its opposite exclude each other.",
+                link(self.atom(clause), Not(self.atom(plain))),
+            )
+
     def _duty(self, clause: Predication) -> Iterator[tuple[str, Statement]]:
         if "must" in clause.verb:
             allowed = replace(clause, verb=tuple("can" if w == "must" else w for w in clause.verb))
             if allowed.key in self.used:
                 yield "What is required is allowed.", If(self.atom(clause), self.atom(allowed))
+
+
+def _is_place_or_time(clause: Predication, vaguer: Predication, phrase: Words) -> bool:
+    """Unlike "on request" or "in the event of", which are conditions."""
+    named = [str(term) for term in clause.terms if term not in vaguer.terms]
+    words = {lexicon.stem(word) for word in (*phrase, *split(" ".join(named)))}
+    certain = named or quantities(phrase) or words & _TIMES_AND_PLACES
+    return bool(certain) and not words & _CIRCUMSTANCES
 
 
 def _noun_phrases(words: Words) -> Iterator[tuple[int, int]]:

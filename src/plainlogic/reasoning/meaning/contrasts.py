@@ -17,6 +17,7 @@ from plainlogic.reasoning.meaning.measuring import Gauge, gauge_words
 from plainlogic.reasoning.meaning.predication import SLOT, Predication
 
 _RANKING_VERBS = word_set("finish rank place come list seed")
+_NOT_IN_ORDER = word_set("look take named modelled modeled chase ask called")
 _EXACT_GAPS = word_set("immediately directly just right much far slightly twice times next")
 _OPPOSITE: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 
@@ -37,6 +38,8 @@ def contrast(clause: Predication) -> Contrast | None:
     if clause.subject.count(SLOT) != 1 or words.count(SLOT) != 1:
         return None
     at = words.index(SLOT)
+    if "after" in words[:at] and _NOT_IN_ORDER & {clause.main, *words[:1]}:
+        return None
     lead, tail = words[:at], words[at + 1 :]
     if not (found := _relation(clause, lead)):
         return None
@@ -79,6 +82,8 @@ def _relation(clause: Predication, lead: Words) -> tuple[Operator, str, Words] |
         for at, word in enumerate(lead):
             if graded := scales.graded(word, "er"):
                 return ">" if graded[1] else "<", graded[0], lead[:at] + lead[at + 1 : -1]
+    if lead[-4:-2] == ("the", "same") and lead[-1] == "as" and scales.measured_by(lead[-2]):
+        return "=", scales.measured_by(lead[-2]) or "", lead[:-4]
     if lead[-1] == "as" and "as" in lead[:-2]:
         at = lead.index("as")
         scale, high = scales.pole(lead[at + 1])

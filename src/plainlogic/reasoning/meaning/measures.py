@@ -1,5 +1,6 @@
 """One measure for each thing that a text measures, and what clauses say about them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice, product
@@ -20,7 +21,9 @@ from plainlogic.reasoning.english.words import word_set
 from plainlogic.reasoning.meaning.contrasts import Contrast, contrast
 from plainlogic.reasoning.meaning.measuring import Bounds, Gauge, bounds
 from plainlogic.reasoning.meaning.predication import Predication
+from plainlogic.reasoning.meaning.scales import measured_by
 
+_RECURS = word_set("win lose visit play call meet travel score marry eat see work live")
 _HAPPENS_ONCE = word_set("born die founded established invented built created expire due")
 _MOST_SUMS = 100
 
@@ -34,6 +37,7 @@ class Measures:
         self._dimensions: dict[frozenset[str], set[str]] = {}
         self._counts: dict[frozenset[str], bool] = {}
         self._ordered: set[frozenset[str]] = set()
+        self._stated: defaultdict[tuple[Gauge, str], set[Fraction]] = defaultdict(set)
         for reading in self.readings.values():
             if isinstance(reading, Contrast):
                 self._ordered |= {reading.left.words, reading.right.words}
@@ -43,6 +47,9 @@ class Measures:
                 self._dimensions.setdefault(words, set()).add(amount.dimension)
                 whole = bool(reading.counted) and amount.value.denominator == 1
                 self._counts[words] = self._counts.get(words, True) and whole
+                self._stated[reading.gauge, amount.dimension] |= (
+                    {amount.value} if operator == "=" else set()
+                )
                 self._ordered |= {words} if operator != "=" else set()
 
     def measure(self, gauge: Gauge, dimension: str | None = None) -> Measure:
@@ -64,6 +71,11 @@ class Measures:
         words, dimension = reading.gauge.words, reading.limits[0][1].dimension
         # What can happen twice has no single date, unless the text puts it before or after.
         if dimension in TIMES and words not in self._ordered and not words & _HAPPENS_ONCE:
+            return None
+        if _may_recur(clause, reading) and (
+            (dimension in TIMES and words & _RECURS)
+            or len(self._stated[reading.gauge, dimension]) > 1
+        ):
             return None
         measure = self.measure(reading.gauge, dimension)
         return all_of(*(_limit(measure, operator, amount) for operator, amount in reading.limits))
@@ -92,6 +104,18 @@ class Measures:
     def _amounts(self, gauge: Gauge, dimension: str) -> list[Fraction]:
         limits = (limit for b in self._bounds if b.gauge == gauge for limit in b.limits)
         return sorted({amount.value for _, amount in limits if amount.dimension == dimension})
+
+
+def _may_recur(clause: Predication, reading: Bounds) -> bool:
+    """Whether a second amount would be another occasion, as with "paid", and no contradiction."""
+    another = (
+        clause.main == "have"
+        and clause.rest[0] in ("a", "an")
+        and clause.rest[1:2] != ()
+        and clause.rest[1][0].isdigit()
+    )
+    event = clause.main not in ("be", "have") and not measured_by(clause.main)
+    return another or (event and not reading.gauge.words & _HAPPENS_ONCE)
 
 
 def _limit(measure: Measure, operator: Operator, amount: Quantity) -> Statement:

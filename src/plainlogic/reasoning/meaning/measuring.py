@@ -1,6 +1,7 @@
 """What a clause measures, and how it compares that with an amount."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from plainlogic.logic.statements import Operator, Term
 from plainlogic.reasoning.english import lexicon
@@ -89,7 +90,17 @@ def bounds(clause: Predication) -> Bounds | None:
         scale = "age"
     if amount.dimension in TIMES:
         scale, others = scales.ORDER, [w for w in others if w != "year"]
-    keys = gauge_words(clause, tuple(others), scale)
+    if "can" in clause.marks and limits[0][0] == "=":
+        # A hall that can hold 100 can hold 50.
+        return None
+    roles = [
+        w
+        for w, following in pairwise(others)
+        if following == SLOT and w in ("to", "for", "by", "with")
+    ]
+    keys = gauge_words(clause, tuple(others), scale, *roles)
+    if amount.dimension in ("dollars", "euros", "sterling") and not keys and clause.main != "have":
+        keys = frozenset({"price"})
     if amount.dimension in ("", "duration") and not keys and clause.main == "be":
         keys = frozenset({"age"})
     if keys == {"age"} and not amount.dimension:

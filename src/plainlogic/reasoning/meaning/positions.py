@@ -1,7 +1,8 @@
 """Places in an order: "the cheapest", "second from the left", "finished last"."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations
 
 from plainlogic.logic.statements import (
@@ -17,7 +18,7 @@ from plainlogic.logic.statements import (
     substitute,
 )
 from plainlogic.reasoning.english import lexicon
-from plainlogic.reasoning.english.numbers import ordinal
+from plainlogic.reasoning.english.numbers import cardinal, ordinal
 from plainlogic.reasoning.english.words import Words, word_set
 from plainlogic.reasoning.meaning import scales
 from plainlogic.reasoning.meaning.contrasts import Contrast, in_ranking
@@ -49,6 +50,7 @@ def positions(
     atom: Callable[[Predication], Atom],
     measures: Measures,
     groups: Sequence[Group],
+    subjects: Collection[str],
 ) -> Iterator[tuple[str, Statement]]:
     """What each place means for the order, with the assumption behind it."""
     kinds = frozenset().union(*(group.kind for group in groups))
@@ -69,7 +71,13 @@ def positions(
         if isinstance(clause.terms[0], str)
         and not any(clause.terms[0] in g.members for g in groups)
     }
-    yield from _without_a_list(loose, atom, measures)
+    sizes = (
+        cardinal(word) or 0
+        for clause in clauses
+        if not clause.terms
+        for word in (*clause.subject, *clause.rest)
+    )
+    yield from _without_a_list(loose, atom, measures, subjects, max(sizes, default=0))
 
 
 def _neighbours(
@@ -135,7 +143,11 @@ def _at(place: _Position, name: str, members: Sequence[str], measures: Measures)
 
 
 def _without_a_list(
-    placed: dict[Predication, _Position], atom: Callable[[Predication], Atom], measures: Measures
+    placed: dict[Predication, _Position],
+    atom: Callable[[Predication], Atom],
+    measures: Measures,
+    subjects: Collection[str],
+    size: Fraction | int,
 ) -> Iterator[tuple[str, Statement]]:
     """Without a list of the members, others may fill the places that nobody named holds."""
     compared: dict[frozenset[str], dict[str, None]] = {}
@@ -152,6 +164,7 @@ def _without_a_list(
         if place.number == 1 and len(members) > 1:
             leads = _at(place, str(clause.terms[0]), members, measures)
             gaps = any(p.words == place.words and p.number > 1 for p in placed.values())
+            gaps = gaps or size > len(members) or not set(subjects) <= set(members)
             note = f"Those compared are {', '.join(members)}."
             yield note, If(atom(clause), leads) if gaps else Iff(atom(clause), leads)
     ranked = sorted(placed.items(), key=lambda item: item[1].number)

@@ -19,6 +19,7 @@ from plainlogic.reasoning.english.words import (
     MODALS,
     POSSESSIVES,
     REFLEXIVES,
+    STRESSING,
     Words,
     is_capitalised,
     is_content,
@@ -55,6 +56,8 @@ class Predication:
     verb: Words
     rest: Words
     terms: tuple[Term, ...]
+    # A denial fell on "always" or "some", which makes this another fact than the plain one.
+    stressed: bool = False
 
     @cached_property
     def _parts(self) -> tuple[Words, str, Words]:
@@ -92,7 +95,7 @@ class Predication:
             rest.pop()
         subject = (word for word in self.subject if word not in _IGNORED)
         words = (*map(lexicon.stem, subject), *self.marks, self.main, *map(lexicon.stem, rest))
-        return " ".join(filter(None, words)).replace(SLOT, "_")
+        return " ".join(filter(None, words)).replace(SLOT, "_") + " (stressed)" * self.stressed
 
     @property
     def tense(self) -> str:
@@ -154,10 +157,13 @@ def take_apart(words: Words, vocabulary: Vocabulary) -> tuple[Predication, bool]
     if words[end : end + 1] in (("no",), ("never",)) and words[end + 1 : end + 3][-1:] != ("than",):
         skipped = 2 if words[end + 1 : end + 2] == ("longer",) else 1
         words, denied = words[:end] + words[end + skipped :], not denied
+    stressed = denied and not (STRESSING | {"some", "just", "only"}).isdisjoint(
+        words[start : end + 1]
+    )
     rest, objects = _mark(words, end, vocabulary)
     compares = bool(quantities(rest)) or "than" in rest
     subject, subjects = _subject(words[:start], vocabulary, compares, verb[-1] in BE)
-    whole = Predication(subject, verb, rest, (*subjects, *objects))
+    whole = Predication(subject, verb, rest, (*subjects, *objects), stressed)
     if (
         own := next((i for i, w in enumerate(rest) if w in REFLEXIVES), None)
     ) is not None and subjects:

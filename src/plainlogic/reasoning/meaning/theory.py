@@ -29,6 +29,7 @@ from plainlogic.reasoning.meaning.bridges import Bridges
 from plainlogic.reasoning.meaning.measures import Measures
 from plainlogic.reasoning.meaning.positions import Group, positions
 from plainlogic.reasoning.meaning.predication import SLOT, Predication, is_a, take_apart
+from plainlogic.reasoning.meaning.tense import contested, matter
 from plainlogic.reasoning.meaning.vocabulary import Vocabulary
 
 _X = Variable("X")
@@ -67,7 +68,7 @@ def read_together(
     premises: Sequence[Statement], claims: Sequence[Statement], derived: Sequence[str] = ()
 ) -> Theory:
     """``derived`` has the clauses that are for the premises to decide, and not for a person."""
-    reader = _Reader([*premises, *claims], derived)
+    reader = _Reader(premises, claims, derived)
     links: dict[Statement, str] = {}
     for note, link in reader.links():
         links.setdefault(for_everything(link), note)
@@ -79,10 +80,13 @@ def read_together(
 
 
 class _Reader:
-    def __init__(self, statements: Sequence[Statement], derived: Sequence[str]) -> None:
-        self.statements = statements
+    def __init__(
+        self, premises: Sequence[Statement], claims: Sequence[Statement], derived: Sequence[str]
+    ) -> None:
+        self.statements = statements = [*premises, *claims]
         written = {c: split(c.text) for statement in statements for c in clauses(statement)}
-        self.vocabulary = Vocabulary(written.values())
+        speakers = {written[p][0] for p in premises if isinstance(p, Clause)}
+        self.vocabulary = Vocabulary(written.values(), two_speakers={"I", "you"} <= speakers)
         self.derived = {take_apart(split(text), self.vocabulary)[0].key for text in derived}
         self.rosters = {c: listed for c, words in written.items() if (listed := roster(words))}
         self.parts = {
@@ -93,13 +97,13 @@ class _Reader:
         members = [is_a(n, one_of(r.kind)) for r in self.rosters.values() for n in self._members(r)]
         self.predications = list(dict.fromkeys([*(p for p, _ in self.parts.values()), *members]))
         self.measures = Measures(self.predications)
-        self.tensed = self._told_in_two_tenses()
+        self.tensed = contested(self._outright(premises), self._outright(claims), self.predications)
 
     def read(self, statement: Statement) -> Statement:
         return for_everything(rewrite(statement, self._leaf))
 
     def atom(self, clause: Predication) -> Atom:
-        tensed = clause.tense and clause.key in self.tensed
+        tensed = clause.tense and self.tensed and matter(clause) in self.tensed
         predicate = f"{clause.key} ({clause.tense})" if tensed else clause.key
         meaning = None if tensed else self.measures.meaning(clause)
         if meaning:
@@ -114,7 +118,9 @@ class _Reader:
         ]
         return [
             *Bridges(self.predications, self.atom, self.measures, self.vocabulary),
-            *positions(self.predications, self.atom, self.measures, groups),
+            *positions(
+                self.predications, self.atom, self.measures, groups, self.vocabulary.subjects
+            ),
             *self._people(),
         ]
 
@@ -134,15 +140,10 @@ class _Reader:
     def _members(self, listed: Roster) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(self.vocabulary.name, listed.members))))
 
-    def _told_in_two_tenses(self) -> set[str]:
-        """Tense is ignored, except where one fact is stated or asked in two tenses."""
-        tenses: dict[tuple[str, tuple[object, ...]], set[str]] = {}
-        for statement in self.statements:
-            for part in statement.parts if isinstance(statement, And) else [statement]:
-                if isinstance(part, Clause) and part in self.parts:
-                    clause, _ = self.parts[part]
-                    tenses.setdefault((clause.key, clause.terms), set()).add(clause.tense)
-        return {key for (key, _), found in tenses.items() if len(found) > 1}
+    def _outright(self, statements: Sequence[Statement]) -> list[Predication]:
+        """The clauses that are stated or asked with no condition."""
+        parts = (p for s in statements for p in (s.parts if isinstance(s, And) else [s]))
+        return [self.parts[p][0] for p in parts if isinstance(p, Clause) and p in self.parts]
 
     def _people(self) -> list[tuple[str, Statement]]:
         """Where "person" only says whom a rule is about, it is about those the text speaks of."""

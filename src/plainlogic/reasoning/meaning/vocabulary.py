@@ -66,13 +66,13 @@ def apposition(name: Words) -> tuple[Words, Words] | None:
 class Vocabulary:
     """Finds the individuals that some clauses speak of, and their mentions in any clause."""
 
-    def __init__(self, clauses: Iterable[Words]) -> None:
+    def __init__(self, clauses: Iterable[Words], *, two_speakers: bool = False) -> None:
         self._names: dict[Words, Words] = {}
         self.subjects: set[str] = set()
         self.attributes: set[Words] = set()
         listed = list(dict.fromkeys(clauses))
         # Rules say "you" to the person who asks with "I", unless a clause has both.
-        apart = any("you" in words and {"I", "me"} & set(words) for words in listed)
+        apart = two_speakers or any("you" in words and {"I", "me"} & set(words) for words in listed)
         if not apart and any("I" in words for words in listed):
             self._names[("you",)] = ("I",)
         for words in listed:
@@ -135,7 +135,11 @@ class Vocabulary:
                 "we",
                 "you",
             }
-            if not general and cardinal(name[0]) is None and not set(name) & set(VARIABLES):
+            if (
+                not (general or name == ("this",))
+                and cardinal(name[0]) is None
+                and not set(name) & set(VARIABLES)
+            ):
                 self.subjects.add(self._add(name))
 
     def _objects(self, words: Words) -> Iterator[Words]:
@@ -147,6 +151,16 @@ class Vocabulary:
             if mention := self.mention_at(words, at):
                 at = mention[1]
                 continue
+            if (
+                words[at - 1] == "than"
+                and at + 1 == len(words)
+                and words[at].isalpha()
+                and words[at].islower()
+                and not (
+                    lexicon.is_plural(words[at]) or at in measured or not is_content(words[at])
+                )
+            ):
+                yield words[at:]
             definite = words[at] in DEFINITE - {"that"}
             end = at + definite
             if definite:

@@ -13,10 +13,13 @@ from plainlogic.logic.statements import (
     Variable,
     all_of,
     negated,
+    rewrite,
 )
 from plainlogic.logic.syntax import VARIABLES, written_variables
 from plainlogic.reasoning.english import verbs
-from plainlogic.reasoning.english.words import Words, join, split
+from plainlogic.reasoning.english.quantities import quantities
+from plainlogic.reasoning.english.words import STRESSING, Words, join, split
+from plainlogic.reasoning.meaning.comparators import comparator_after
 from plainlogic.reasoning.readings.scope import Scope
 
 T = TypeVar("T")
@@ -59,6 +62,31 @@ def some(variable: Variable, body: Statement) -> Statement:
     return Some(variable, body)
 
 
+def as_minimum(needed: Statement) -> Statement:
+    """An age, a length of time or a count that is required is the least that will do."""
+
+    def leaf(part: Statement) -> Statement:
+        words = split(part.text) if isinstance(part, Clause) else ()
+        found = [q for q in quantities(words) if q.dimension in ("", "duration")]
+        if len(found) != 1 or words[found[0].start - 1] not in (
+            "is",
+            "are",
+            "am",
+            "has",
+            "have",
+            "for",
+        ):
+            return part
+        at = found[0].start
+        return (
+            part
+            if comparator_after(words, found[0].end)
+            else clause(*words[:at], "at", "least", *words[at:])
+        )
+
+    return rewrite(needed, leaf)
+
+
 def closed(statement: Statement, bound: Sequence[object] = ()) -> Statement:
     """Bind the variables beyond those ``bound`` already, so that a statement can be a part."""
     for variable in written_variables(statement):
@@ -72,6 +100,8 @@ def denial(statement: Statement) -> Statement:
     if isinstance(statement, Clause):
         words = split(statement.text)
         start = verbs.predicate_start(words)
-        if start and not {"must", "should", "might", "no", "never"} & set(words):
+        if start and not {"must", "should", "might", "no", "never", "some", *STRESSING} & set(
+            words
+        ):
             return clause(*words[:start], *verbs.deny(words[start:]))
     return negated(statement)

@@ -32,6 +32,8 @@ _TRUTH = r"(?:true|false|correct|right|uncertain|unknown|yes|no)"
 _FRAMES = re.compile(
     rf"^[^:?]*\b{_TRUTH}\b[^:?]*\bor\b[^:?]*\b{_TRUTH}\b[^:?]{{0,30}}[:?]\s*(?=\S)"
     r"|^(?:is|must) it (?:be )?(?:true|the case|correct|so) that\s+"
+    r"|^(?:do you know|(?:can|could) you (?:tell me|say)|tell me) (?:if|whether)\s+"
+    r"|, (?:is|are|was|were|does|do|did|has|can)(?:n't)? (?:he|she|it|they)\?$"
     r"|^(?:does it follow|can (?:we|you|one|i) (?:conclude|say|infer|deduce)) that\s+"
     rf"|(?<=[.?,])\s+(?:(?:is (?:this|that|it) )?{_TRUTH}(?:,? (?:or )?{_TRUTH})*)[.?]?$",
     re.IGNORECASE,
@@ -106,7 +108,8 @@ def _may_follow(auxiliary: str, words: Words, end: int) -> bool:
         # "Is order 3 late" and "Is Ann Lee a vet": the name goes on.
         goes_on = following.isdigit() or (is_capitalised(last) and is_capitalised(following))
         amount = any(q.start == end and q.dimension for q in quantities(words))
-        return not goes_on or amount or end + 1 == len(words)
+        after = words[end + 1 : end + 2]
+        return not goes_on or amount or after in ((), ("or",), ("and",), ("'s",))
     wanted = "VBN" if auxiliary in HAVE else "VB"
     return verb in ("be", "been", "have", "had", "do") or wanted in lexicon.verb_forms(verb)
 

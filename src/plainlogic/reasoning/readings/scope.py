@@ -1,5 +1,6 @@
 """What the pronouns and variables of a sentence can stand for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,7 +13,34 @@ from plainlogic.reasoning.english.words import (
     content_end,
     is_capitalised,
     is_content,
+    word_set,
 )
+
+_RELATIONS = word_set("""
+    son daughter husband wife mother father brother sister aunt uncle niece nephew cousin friend
+    partner baby boy girl kid boss colleague neighbour neighbor nurse vet cook judge pilot landlord
+""")
+
+
+def fitting(pronoun: str, names: Sequence[Words]) -> list[Words]:
+    """The individuals that a pronoun can stand for. A name does not tell a gender."""
+    several = [
+        name
+        for name in names
+        if "and" in name or (name[-1].islower() and lexicon.is_plural(name[-1]))
+    ]
+    if pronoun in ("they", "them", "their"):
+        return several
+    single = [name for name in names if name not in several]
+    if pronoun in ("it", "its"):
+        return [
+            name for name in single if not is_capitalised(name[0]) and name[-1] not in _RELATIONS
+        ]
+    return [
+        n
+        for n in single
+        if is_capitalised(n[-1]) or n[-1] in _RELATIONS or lexicon.may_be_person(n[-1])
+    ]
 
 
 @dataclass(frozen=True)
@@ -22,11 +50,13 @@ class Scope:
     Attributes
     ----------
     sentence : all its words.
-    mentioned : individuals that a pronoun may mean, likeliest first.
+    earlier : the individuals of the sentences before it that a pronoun may mean.
+    mentioned : those that the sentence itself has named so far, latest first.
     bound : for X, Y and Z in turn, the stem of the noun that brought it in, or "".
     """
 
     sentence: Words
+    earlier: tuple[Words, ...] = ()
     mentioned: tuple[Words, ...] = ()
     bound: tuple[str, ...] = ()
 
@@ -49,16 +79,11 @@ class Scope:
             return [(name,) for name in VARIABLES[: len(self.bound)]]
         if pronoun in ("you", "your"):
             return []
-        names = list(self.mentioned)
-        if pronoun in ("they", "them", "their"):
-            names = [
-                name for name in names if "and" in name or lexicon.is_plural(name[-1])
-            ] or names
-        elif pronoun in ("it", "its"):
-            names = [name for name in names if not is_capitalised(name[0])] or names
-        else:
-            names = [name for name in names if is_capitalised(name[-1])] or names
-        return names[:3]
+        return (
+            fitting(pronoun, self.mentioned)
+            or fitting(pronoun, self.earlier)
+            or [*self.mentioned[:1], *self.earlier[:1]][:1]
+        )[:3]
 
     def referent(self, words: Words, at: int) -> tuple[str, int] | None:
         """The variable that "the club" or "that person" repeats, and where the phrase ends."""
@@ -70,7 +95,8 @@ class Scope:
                 return None
             if stem in self.bound:
                 return VARIABLES[self.bound.index(stem)], end
-            if stem in LIGHT_NOUNS and self.bound:
+            compound = end < len(words) and lexicon.can_be_noun(words[end]) and at > 0
+            if stem in LIGHT_NOUNS and self.bound and not compound:
                 return VARIABLES[0], end
         return None
 

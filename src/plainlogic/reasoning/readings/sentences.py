@@ -6,9 +6,14 @@ from plainlogic.logic.statements import If, Iff, Not, Statement, Variable, all_o
 from plainlogic.logic.syntax import VARIABLES, unless
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.lists import roster
+from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
+    BE,
+    INDEFINITE,
+    MODALS,
     PREPOSITIONS,
     Words,
+    content_end,
     find,
     is_capitalised,
     length,
@@ -18,6 +23,7 @@ from plainlogic.reasoning.readings import boundaries, coordination, individuals,
 from plainlogic.reasoning.readings.boundaries import trimmed
 from plainlogic.reasoning.readings.building import (
     Reading,
+    as_minimum,
     capped,
     clause,
     closed,
@@ -33,8 +39,51 @@ DUTIES = ("must", "need to", "needs to", "have to", "has to", "will need to", "a
 
 
 def readings(words: Words, mentioned: Sequence[Words] = ()) -> list[Statement]:
+    words = _with_it_spelled_out(_with_purpose_first(words))
     found = capped(_sentence(words, Scope(words, tuple(mentioned))))
     return list(dict.fromkeys(statement for statement, _ in found))
+
+
+def _with_purpose_first(words: Words) -> Words:
+    """Turn "You must be 18 to vote" into "To vote, you must be 18"."""
+    at = max((i for i, word in enumerate(words[:-1]) if word == "to"), default=0)
+    must = find(words[:at], ("must",), 1)
+    if (
+        not must
+        or words[0] == "to"
+        or at < must + 3
+        or boundaries.links(words)
+        or words[must + 1] not in ("be", "have", "hold")
+    ):
+        return words
+    verbal = (
+        lexicon.is_known(words[at + 1]) and "VB" in lexicon.verb_forms(words[at + 1])
+    ) or words[at + 1] == "be"
+    if (
+        not verbal
+        or words[at - 1] in ("able", "up", "willing", "ready")
+        or lexicon.is_participle(words[at - 1])
+    ):
+        return words
+    return (
+        *words[at:],
+        ",",
+        words[0].lower() if lexicon.is_plural(words[0]) else words[0],
+        *words[1:at],
+    )
+
+
+def _with_it_spelled_out(words: Words) -> Words:
+    """In "A customer can return an item if it is damaged", "it" is the item and no person."""
+    articles = [at for at, word in enumerate(words) if word in INDEFINITE | {"someone", "anyone"}]
+    it = find(words, ("it",))
+    if it is None or len(articles) < 2 or articles[1] > it or words[articles[1] - 1] in BE:
+        return words
+    first, second = (words[at + 1 : content_end(words, at + 1)] for at in articles[:2])
+    personal = words[articles[0]] not in INDEFINITE or bool(
+        first and lexicon.may_be_person(first[0])
+    )
+    return (*words[:it], "the", *second[-1:], *words[it + 1 :]) if personal and second else words
 
 
 def _sentence(words: Words, scope: Scope) -> Iterator[Reading]:
@@ -75,7 +124,7 @@ def _with_setting_moved(words: Words) -> Words | None:
 def _linked(link: str, result: Statement, condition: Statement) -> Statement:
     match LINKS[link]:
         case "only if":
-            return If(result, condition)
+            return If(result, as_minimum(condition))
         case "exactly when":
             return Iff(result, condition)
         case "unless" if isinstance(result, If):
@@ -141,7 +190,8 @@ def _purpose(words: Words, scope: Scope) -> Iterator[Reading]:
         kind, who, scope = general.kind, (general.variable.name,), general.scope
     for reached, between in predicate(who, _finite(goal), scope, condition=True):
         for met, after in predicate(who, _finite(needed), between, condition=True):
-            yield (If(kind, If(reached, met)) if kind else If(reached, met)), after
+            rule = If(reached, as_minimum(met))
+            yield If(kind, rule) if kind else rule, after
 
 
 def _finite(infinitive: Words) -> Words:
@@ -200,7 +250,7 @@ def _general(words: Words, scope: Scope, *, condition: bool) -> Iterator[Reading
     for found in subjects.quantified(words, scope):
         kind = [found.kind] if found.kind else []
         # In "if a dog bites, it ...", the variable lives on after the condition.
-        lives_on = condition and found.force in ("a", "any", "some")
+        lives_on = condition and found.force in ("a", "any", "bare", "some")
         parts: Sequence[Reading] = [(all_of(), found.scope)]
         if found.clause and condition:
             parts = _clauses(found.clause, found.scope, condition=True)
@@ -215,12 +265,30 @@ def _general(words: Words, scope: Scope, *, condition: bool) -> Iterator[Reading
             else:
                 whole = _with_force(found, said)
                 yield closed(whole, scope.bound) if condition else whole, scope
+                if isinstance(whole, If) and not condition and _may_be_one_case(found, said):
+                    yield some(found.variable, all_of(*kind, said)), scope
+
+
+def _may_be_one_case(found: subjects.Quantified, said: Statement) -> bool:
+    """Whether "a ..." may be some one, as in "A window is broken", and no rule or definition."""
+    words = found.clause[1:]
+    end = verbs.verb_group_end(words, 0)
+    defines = words[0] in BE and not INDEFINITE.isdisjoint(words[end : end + 1])
+    timeless = MODALS | {"always", "never", "not", "either", "who", "that", "which"}
+    return found.force == "a" and not (
+        defines
+        or isinstance(said, If | Iff)
+        or timeless & set(found.scope.sentence)
+        or quantities(words)
+    )
 
 
 def _with_force(found: subjects.Quantified, said: Statement) -> Statement:
     kind = [found.kind] if found.kind else []
     episode = not isinstance(said, If | Iff) and verbs.is_episode(found.clause[1:])
-    if found.force == "some" or (found.force == "a" and episode):
+    # "Dogs are barking" is about some dogs.
+    under_way = episode and found.force == "bare" and verbs.is_under_way(found.clause[1:])
+    if found.force == "some" or (found.force == "a" and episode) or under_way:
         return some(found.variable, all_of(*kind, said))
     if found.force == "not every":
         return some(found.variable, all_of(*kind, denial(said)))

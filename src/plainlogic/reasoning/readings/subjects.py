@@ -30,7 +30,7 @@ from plainlogic.reasoning.english.words import (
 from plainlogic.reasoning.readings.predicates import described
 from plainlogic.reasoning.readings.scope import Scope
 
-Force = Literal["every", "any", "a", "some", "no", "only", "not every"]
+Force = Literal["every", "any", "bare", "a", "some", "no", "only", "not every"]
 
 _FORCES: dict[str, Force] = {
     **dict.fromkeys(("all", "all the", "all of the", "every", "each", "each of the"), "every"),
@@ -44,7 +44,7 @@ _FORCES: dict[str, Force] = {
     **dict.fromkeys(("not all", "not every", "not everyone", "not everything"), "not every"),
     "only": "only",
 }
-_EXCEPT = ("except for", "except", "other than", "apart from")
+_EXCEPT = ("but", "except for", "except", "other than", "apart from")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def opening(words: Words) -> tuple[Force, int] | None:
         return None
     if force:
         return _FORCES[force], 0 if force in INDEFINITE else length(force)
-    return ("any", 0) if _is_bare_plural(words) else None
+    return ("bare", 0) if _is_bare_plural(words) else None
 
 
 def _existence(words: Words) -> tuple[Force, int] | None:
@@ -119,11 +119,7 @@ def quantified(words: Words, scope: Scope) -> Iterator[Quantified]:
         return
     for end in verbs.predicate_starts(words)[:3]:
         phrase = _in_lower_case(tuple(w for w in words[start:end] if w != "other"), start, scope)
-        if (
-            start == 0
-            and force == "any"
-            and verbs.is_singular(words[verbs.skip_adverbs(words, end)])
-        ):
+        if force == "bare" and verbs.is_singular(words[verbs.skip_adverbs(words, end)]):
             continue
         yield from _with_subject(force, phrase, words[end:], scope)
 

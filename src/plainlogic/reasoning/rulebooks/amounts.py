@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_UP, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from plainlogic.reasoning.english import lexicon, verbs
@@ -26,9 +27,10 @@ _MODES = {
     "down": ROUND_DOWN,
 }
 _SIGNS = {"dollars": "$", "euros": "€", "sterling": "£"}
-_DAY, _MONTH = Fraction(4, 1461), Fraction(1, 12)
+_DAY, _MONTH = Fraction(1, 365), Fraction(1, 12)
 
 
+@lru_cache(maxsize=5000)
 def value_key(name: str) -> frozenset[str]:
     """One key for "delivery", "the delivery date" and "delivered on"."""
     return frozenset(
@@ -92,7 +94,7 @@ class Formula:
     def moved(self, start: date) -> date:
         """Months and years go by the calendar, and stop at the end of a shorter month."""
         span = -self.amount.value if self.backwards else self.amount.value
-        if (span / _MONTH).denominator == 1:
+        if re.search("month|year", self.written) and (span / _MONTH).denominator == 1:
             year, month = divmod(start.year * 12 + start.month - 1 + int(span / _MONTH), 12)
             return date(year, month + 1, min(start.day, calendar.monthrange(year, month + 1)[1]))
         return start + timedelta(int(span / _DAY))

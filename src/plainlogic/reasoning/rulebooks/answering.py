@@ -50,26 +50,21 @@ def answer_all(
 
 
 def _extract(cases: Sequence[Application], model: LanguageModel) -> None:
-    for document in {id(case.policy): case.policy.document for case in cases}.values():
-        extractor = Extractor(document)
-        own = [case for case in cases if case.policy.document is document]
-        found = iter(extractor.extract([text for case in own for text in case.prose], model))
+    for policy in dict.fromkeys(case.policy for case in cases):
+        extractor = Extractor(policy.document, model)
+        own = [case for case in cases if case.policy is policy]
+        found = iter(extractor.extract([text for case in own for text in case.prose]))
         for case in own:
-            results = [(text, next(found)) for text in case.prose]
-            read = [(text, result) for text, result in results if not isinstance(result, str)]
-            case.facts += [
-                Sentence(text, None, "read", problem=result)
-                for text, result in results
-                if isinstance(result, str)
-            ]
+            read = []
+            for text, result in zip(case.prose, found, strict=False):
+                if isinstance(result, str):
+                    case.facts.append(Sentence(text, None, "read", problem=result))
+                else:
+                    read.append((text, result))
             case.facts += records.premises(read, extractor.facts)
-            closed = any(
-                fact.entry.get("Cases") and found_fact == fact
-                for fact in extractor.facts
-                for _, found_records in read
-                for found_fact, _ in found_records
-            )
-            case.names = [*records.individuals(read), *[SOMEONE_ELSE] * (not closed)]
+            closed = any(fact.entry.get("Cases") for _, facts in read for fact, _ in facts)
+            case.names = [*records.individuals(read), *([] if closed else [SOMEONE_ELSE])]
+            case.read_plain_facts(answers_only=True)
 
 
 def _answer(case: Application, solver: Solver) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from plainlogic.logic import english
-from plainlogic.logic.statements import Clause, Statement, atoms, clauses, negated, rewrite
+from plainlogic.logic.statements import Clause, Statement, all_of, atoms, clauses, rewrite
 from plainlogic.logic.syntax import VARIABLES, parse, variables_in, write
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import quantities
@@ -18,7 +18,7 @@ from plainlogic.reasoning.readings.building import denial
 from plainlogic.reasoning.rulebooks import matching
 from plainlogic.reasoning.rulebooks.amounts import Value, as_value, value_key, window
 from plainlogic.reasoning.rulebooks.facts import Fact, identity
-from plainlogic.reasoning.rulebooks.grounding import SOMEONE_ELSE, common_kinds
+from plainlogic.reasoning.rulebooks.grounding import CASE_NOUNS, SOMEONE_ELSE, THINGS, common_kinds
 from plainlogic.reasoning.rulebooks.judging import Query
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 from plainlogic.reasoning.rulebooks.provisions import literal, renamed
@@ -47,6 +47,16 @@ class Application:
 
     def problem(self) -> Problem:
         rules = self.policy.premises(self.names or [self.subject, SOMEONE_ELSE])
+        if (
+            not self.names
+            and self.outcomes
+            and len(self.asked.claims) == 1
+            and self.policy.is_about_one
+        ):
+            rules = [
+                replace(r, logic=write(self.about_subject(parse(r.logic)))) if r.logic else r
+                for r in rules
+            ]
         decided = tuple(outcome.text for outcome in self.policy.outcomes if outcome.closed)
         return replace(self.asked, premises=(*rules, *self.facts), outcomes=decided)
 
@@ -101,10 +111,8 @@ class Application:
     def _fits(self, clause: Clause, outcome: Outcome) -> bool:
         vocabulary = Vocabulary(split(text) for text in (outcome.text, clause.text))
         one, other = (literal(Clause(text), vocabulary) for text in (outcome.text, clause.text))
-        return bool(one and other) and all(
-            a == b or not isinstance(a, str)
-            for a, b in zip(one[0].terms, other[0].terms, strict=False)
-        )
+        pairs = zip(one[0].terms, other[0].terms, strict=False) if one and other else [("", "?")]
+        return all(ours == theirs or not isinstance(ours, str) for ours, theirs in pairs)
 
     def _find_subject(self, logic: str) -> None:
         words = split(clauses(parse(logic))[-1].text) if logic else ()
@@ -145,6 +153,7 @@ class Application:
         scored = [
             (matching.closeness(bare, o.text, self._setting(o)), len(o.conditions()), at)
             for at, o in enumerate(self.policy.outcomes)
+            if o.conditions()
         ]
         score, _, at = max(scored, default=(0, 0, 0))
         if not score:
@@ -158,36 +167,43 @@ class Application:
         headings = (entry.head.text for entry in self.policy.document.of("Section"))
         return " ".join([*headings, *(entry.head.text for _, entry in outcome.provisions)])
 
-    def read_plain_facts(self) -> None:
-        """Take the sentences that have one reading, and answers to questions about conditions."""
+    def read_plain_facts(self, *, answers_only: bool = False) -> None:
+        """Take the answers to questions about conditions, and the sentences with one reading."""
         outcomes = self.policy.behind(self.outcomes or self.policy.outcomes)
         conditions = [condition for outcome in outcomes for condition in outcome.conditions()]
+        conditions += [
+            all_of(*p.scope)
+            for outcome in outcomes
+            for p, _ in outcome.provisions
+            if len(p.scope) > 1
+        ]
         setting = " ".join(
-            entry.head.text
-            for entry in self.policy.document.entries
-            if entry.head.label in ("Section", "Sentence")
+            e.head.text
+            for e in self.policy.document.entries
+            if e.head.label in ("Section", "Sentence")
         )
-        for sentence, job in zip(self.asked.premises, jobs(self.asked), strict=False):
-            answered = ANSWERED.fullmatch(sentence.text)
-            if part := answered and next(
-                matching.parts_asked(answered[1], conditions, setting), None
-            ):
-                said = self.about_subject(part if answered[2].lower() == "yes" else negated(part))
+        answered = [found for s in self.asked.premises if (found := ANSWERED.fullmatch(s.text))]
+        replies = [(found[1], found[2].lower() == "yes") for found in answered]
+        settled = set()
+        for found, part in zip(
+            answered, matching.answered_parts(replies, conditions, setting), strict=True
+        ):
+            if part and not answers_only:
+                said = self.about_subject(part)
+                word_for_word = matching.gist(found[1]) == matching.gist(write(said))
                 self.facts.append(
-                    Sentence(
-                        sentence.text,
-                        write(said),
-                        "user"
-                        if matching.gist(answered[1]) - matching.gist(self.subject)
-                        <= matching.gist(write(part))
-                        else "read",
-                    )
+                    Sentence(found[0], write(said), "user" if word_for_word else "read")
                 )
-            elif (
-                job
-                and len(logics := [logic for found in job.options.values() for logic in found]) == 1
-            ):
-                self.facts.append(replace(sentence, logic=logics[0]))
+                settled.add(found[0])
+        for sentence, job in zip(self.asked.premises, jobs(self.asked), strict=False):
+            logics = [logic for found in job.options.values() for logic in found] if job else []
+            # "It" is the case, whatever else has been mentioned.
+            logics = [logic for logic in logics if logic.startswith("it ")] or logics
+            wanted = ANSWERED.fullmatch(sentence.text) or not answers_only
+            if len(logics) == 1 and wanted and sentence.text not in settled:
+                self.facts.append(
+                    replace(sentence, logic=write(rewrite(parse(logics[0]), self._in_policy_terms)))
+                )
         for clause in self.policy.inputs(outcomes):
             if (span := window(clause.text)) and (
                 inside := span.holds(self.lookup, self.today)
@@ -201,6 +217,23 @@ class Application:
                         ),
                     )
                 )
+
+    def _in_policy_terms(self, clause: Statement) -> Statement:
+        """A policy is about one case, whether the case says "I", "it" or "the item"."""
+        assert isinstance(clause, Clause)
+        words = split(clause.text)
+        start = verbs.predicate_start(words) or 0
+        own = join(words[:start])
+        if not _is_the_case(own) or quantities(words[start : start + 2]):
+            return clause
+        said = verbs.in_singular(words[start:])
+        kinds = common_kinds(self.policy, self.outcomes)
+        about_a_thing = any(kind.text.split()[-1] in THINGS for kind in kinds)
+        inputs = {identity(c.text, self.policy) for c in self.policy.inputs(self.outcomes)}
+        for subject in ("this", *["X"] * (_is_the_case(self.subject) or about_a_thing)):
+            if identity(join((subject, *said)), self.policy) in inputs:
+                return self.about_subject(Clause(join((subject, *said))))
+        return clause
 
     def lookup(self, key: frozenset[str]) -> Value | None:
         """The one amount or date that the case states beside the words of a name."""
@@ -248,20 +281,20 @@ class Application:
             known.add(key[:-1])
             atom, fact = atoms(statement)[0], listed.get(key)
             if fact and fact.is_amount:
-                dimension = amount_dimension(fact)
                 yield Query(
                     self.prose,
                     f"{english.question(atom)} How much?",
                     write(self.about_subject(Clause(fact.text))),
-                    dimension,
+                    fact.dimension,
                 )
             elif not atom.meaning:
                 yield Query(self.prose, english.question(atom), english.phrase(atom))
 
 
-def amount_dimension(fact: Fact) -> str:
-    return next(
-        (q.dimension for q in quantities(split(fact.filled())) if q.value == 2 or q.dimension), ""
+def _is_the_case(subject: str) -> bool:
+    words = subject.split()
+    return subject in ("I", "we", "it", "this") or (
+        len(words) == 2 and words[0] in DEFINITE and words[1] in CASE_NOUNS
     )
 
 
@@ -271,6 +304,7 @@ def _agreeing(clause: Statement) -> Statement:
     words = split(clause.text)
     if words[0] != "I" or len(words) < 2:
         return clause
+    words = tuple("my" if word == "their" else word for word in words)
     at = verbs.skip_adverbs(words, 1)
     if words[1] == "'s":
         return Clause(join(("my", *words[2:])))

@@ -32,7 +32,8 @@ class Finding:
     fault: bool = True
 
     def __str__(self) -> str:
-        return f"line {self.line}, column {self.column}: {'' if self.fault else 'note: '}{self.message}"
+        kind = "" if self.fault else "note: "
+        return f"line {self.line}, column {self.column}: {kind}{self.message}"
 
 
 def _at(line: Line, message: str, *, fault: bool = True) -> Finding:
@@ -72,7 +73,7 @@ def _terms(policy: Policy) -> Iterator[Finding]:
     for (one, text, line), (other, twin, place) in zip(
         sorted(spelled, key=_first), sorted(spelled, key=_first)[1:], strict=False
     ):
-        if difflib.SequenceMatcher(None, one, other).ratio() > 0.88:
+        if difflib.SequenceMatcher(None, one, other).ratio() > 0.85:
             yield _at(
                 place,
                 f'"{twin}" may be another name for "{text}" (line {line.number}). If so, use one.',
@@ -88,7 +89,8 @@ def _terms(policy: Policy) -> Iterator[Finding]:
             )
             yield _at(
                 line,
-                f'"{text}" {once}has no "Fact:" entry and no rule that decides it.{hint or " Compile again to add one."}',
+                f'"{text}" {once}has no "Fact:" entry and no rule that decides it.'
+                + (hint or " Compile again to add one."),
             )
     for key, entry in listed.items():
         if key not in places and not policy.document.of("Reading"):
@@ -140,7 +142,8 @@ def _logic(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
         elif verdict != "unknown" and outcome.conditions():
             yield _at(
                 line,
-                f'"{outcome.text}" can never be {"no" if verdict == "yes" else "yes"}. Look at: {cited}',
+                f'"{outcome.text}" can never be {"no" if verdict == "yes" else "yes"}. '
+                f"Look at: {cited}",
             )
     for (_, _, entry), (verdict, _) in zip(simple, found[len(policy.outcomes) :], strict=True):
         if verdict == "no":
@@ -166,7 +169,7 @@ def _clashes(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
             for p, entry in o.having("way", "denial")
         ]
         pairs = [(one, other) for one, other in combinations(rules, 2) if one[1] != other[1]]
-        claims = [all_of(one[i], other[i]) for one, other in pairs for i in (0, 1)]
+        claims = [c for a, b in pairs for c in (all_of(a[0], b[0]), all_of(a[1], b[1]))]
         found = _verdicts(policy, solver, claims, group) if pairs else []
         for (one, other), (together, _), (results, _) in zip(
             pairs, found[::2], found[1::2], strict=True
@@ -214,7 +217,8 @@ def _examples(policy: Policy, solver: ClingoSolver) -> Iterator[Finding]:
                 why = " ".join(decision.missing or decision.reasons)
                 yield _at(
                     line,
-                    f'The example "{entry.head.text}" gives {decision.value or decision.verdict}, not {want}. {why}',
+                    f'The example "{entry.head.text}" gives {decision.value or decision.verdict}, '
+                    f"not {want}. {why}",
                 )
 
 

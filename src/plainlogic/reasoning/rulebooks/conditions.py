@@ -29,13 +29,15 @@ from plainlogic.reasoning.readings.sentences import DUTIES
 from plainlogic.reasoning.rulebooks.outline import Item
 
 _ANY = re.compile(
-    r"\b(?:either|any|one|at least one)(?: one)?(?: of| or more of)? (?:the following|these)\b|\beither:?$",
+    r"\b(?:either|any|one|at least one)(?: one)?(?: of| or more of)? (?:the following|these)\b"
+    r"|\beither:?$",
     re.IGNORECASE,
 )
 _ALL = re.compile(
     r"\b(?:all|both|each)(?: of)? (?:the following|these)\b|\b(?:both|all):?$", re.IGNORECASE
 )
 _LAST_WORD = re.compile(r"[\s,;.:]*(?:\b(and|or)\b)?[\s,;.:]*$", re.IGNORECASE)
+_IT_IS = ("this", "is")
 GUESSED = 'The list does not say "and" or "or". It was read as "{}".'
 
 
@@ -56,7 +58,11 @@ def read_coarsely(item: Item) -> Coarse | None:
         return Coarse(outcome, link, _clauses(start)) if link and verbs.is_clause(start) else None
     if not link:
         # A list of things that the lead-in is true of.
-        link, outcome, start = "if", lead, ("X", "is")
+        link, start = "if", _IT_IS
+        lists = lead[-1:] in (("include",), ("includes",), ("are",)) and len(lead) > 1
+        outcome = (
+            (*_IT_IS, "among", *lead[:-1]) if lists else (*(w for w in lead if w != "your"), "this")
+        )
     denied = bool({"not", "never"} & set(outcome)) or link == "unless"
     condition, note = _listed(item, start, alternatives=denied or None, needed=link == "only if")
     return Coarse(outcome, link, condition, note)
@@ -141,7 +147,7 @@ def _listed(
 
 
 def _is_whole(words: Words) -> bool:
-    opens = words[0] in SUBJECT_PRONOUNS | (DETERMINERS - INDEFINITE) | {"you", "there"}
+    opens = words[0] in SUBJECT_PRONOUNS | (DETERMINERS - INDEFINITE) | {"you", "there", "X"}
     start = verbs.predicate_start(words)
     return (
         opens
@@ -162,7 +168,11 @@ def _is_predicate(words: Words, start: Words) -> bool:
 def _completed(start: Words, words: Words) -> Words:
     if not words:
         return start
-    if _is_whole(words) and (start in ((), ("X", "is")) or not verbs.is_clause(start)):
+    if (at := find(start, ("following",), 1)) and start[at - 1] == "the":
+        return (*start[: at - 1], *words, *start[at + 1 :])
+    if _is_whole(words) and (
+        start in ((), _IT_IS) or start[-1] in ("meet", "satisfy") or not verbs.is_clause(start)
+    ):
         return words
     if _is_predicate(words, start) or (start and (verbs.is_clause(start) or start[-1] == "be")):
         return (*(start or ("you",)), *words)
@@ -171,7 +181,11 @@ def _completed(start: Words, words: Words) -> Words:
 
 def _clauses(words: Words) -> Statement:
     """Split only where a whole clause or a new verb starts."""
-    at = boundaries.between_clauses(words)
+    at = [
+        i
+        for i in boundaries.between_clauses(words)
+        if words[i] != "," and _is_whole(words[i + 1 :])
+    ]
     parts = pieces(words, at)
     start = verbs.predicate_start(_agreeing(words))
     if not at and start:
@@ -220,10 +234,12 @@ def _agreeing(words: Words) -> Words:
 
 
 def as_clause(words: Words) -> Clause:
-    """A rule speaks to "you", or of "it" or "they". Each is whatever case the rule is applied to."""
+    """A rule's "you", "it" and "they" are whatever case the rule is applied to."""
     words = _agreeing(boundaries.trimmed(words) or words)
     if words[0] in ("you", "it", "they") and len(words) > 1 and verbs.starts_with_verb(words[1:]):
         words = ("X", *verbs.in_singular(words[1:]))
-    elif words[0] == "your" and len(words) > 2:
+    elif words[0] in ("your", "their", "its") and len(words) > 2:
         words = ("X", "'s", *words[1:])
+    elif words[0] == "you":
+        words = ("X", *words[1:])
     return Clause(join("their" if word == "your" else word for word in words))

@@ -16,7 +16,7 @@ from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 from plainlogic.reasoning.rulebooks.rows import RowReader
 
 # Cases sent to the solver together, under one time limit.
-_TOGETHER = 4000
+_TOGETHER = 20_000
 
 
 @dataclass(frozen=True)

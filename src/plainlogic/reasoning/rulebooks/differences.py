@@ -1,13 +1,14 @@
 """What changed between two versions of a rulebook."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from plainlogic.reasoning.rulebooks.deciding import Decision
 from plainlogic.reasoning.rulebooks.document import Document, Entry
 
 
 def differences(old: Document, new: Document) -> Iterator[str]:
-    """Each entry that was added, removed or changed, with "-" and "+" before the lines that were."""
+    """Each entry that was added, removed or changed, with "-" and "+" before its lines."""
     before, after = (list(map(_lines, _compared(document))) for document in (old, new))
     # An entry that only moved is no change.
     before, after = [e for e in before if e not in after], [e for e in after if e not in before]
@@ -17,6 +18,23 @@ def differences(old: Document, new: Document) -> Iterator[str]:
         other = after.pop([e[0] for e in after].index(close[0])) if close else []
         yield "\n".join(line for line in difflib.ndiff(entry, other) if not line.startswith("?"))
     yield from ("\n".join(f"+ {line}" for line in entry) for entry in after)
+
+
+def changed_verdicts(
+    names: Sequence[str], old: list[list[Decision]], new: list[list[Decision]]
+) -> Iterator[str]:
+    for name, *versions in zip(names, old, new, strict=True):
+        before, after = (
+            {d.outcome: d.value or d.verdict for d in decisions} for decisions in versions
+        )
+        if len(before) == len(after) == 1:
+            # A policy's one outcome may have been reworded.
+            before = dict(zip(after, before.values(), strict=True))
+        for outcome in before | after:
+            # An outcome that one version lacks matters only where it is not refused.
+            was, now = before.get(outcome, "no"), after.get(outcome, "no")
+            if was != now:
+                yield f"{name}: {outcome}: {was} -> {now}"
 
 
 def _compared(document: Document) -> list[Entry]:

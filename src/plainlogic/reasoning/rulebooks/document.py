@@ -126,7 +126,7 @@ def read_document(text: str) -> Document:
     first = numbered[0][1].lower().split() if numbered else []
     if first[:2] != ["plainlogic", "rules"]:
         raise InputError(
-            f'line 1, column 1: Expected "plainlogic rules {VERSION}". Compile a policy to get this.'
+            f'line 1, column 1: Expected "plainlogic rules {VERSION}", as compile writes.'
         )
     if first[2:] != [str(VERSION)]:
         raise InputError(

@@ -22,8 +22,12 @@ from plainlogic.reasoning.english.words import (
 )
 from plainlogic.reasoning.premises import Problem, Sentence, Translator
 from plainlogic.reasoning.readings import subjects
+from plainlogic.reasoning.readings.boundaries import between_clauses
 from plainlogic.reasoning.readings.building import denial
+from plainlogic.reasoning.readings.coordination import cuts
 from plainlogic.reasoning.readings.links import LINKS, link_at
+from plainlogic.reasoning.readings.predicates import described
+from plainlogic.reasoning.readings.scope import Scope
 from plainlogic.reasoning.readings.sentences import DUTIES
 from plainlogic.reasoning.rulebooks.conditions import Coarse, as_clause, read_coarsely
 from plainlogic.reasoning.rulebooks.document import Document, Entry, Line
@@ -34,6 +38,10 @@ from plainlogic.reasoning.rulebooks.policy import Policy
 # Beyond this, splitting every "and" and "or" gives more noise than structure.
 _FINE_WORDS = 28
 _GENERAL_OUTCOME = "X meets the requirements"
+_EXCEPTED = re.compile(
+    r"(.+) (?:is|are) (?:exempt|excluded|an exception)"
+    r"|(?:this|that) (?:rule )?does not apply to (.+)"
+)
 _BANS = ("banned from", "prohibited from", "barred from", "forbidden from")
 
 
@@ -74,10 +82,16 @@ def _checked_lines(text: str, translated: Sentence | None, outcomes: list[str]) 
 
 
 def _is_short(text: str) -> bool:
+    """Whether a sentence is plain enough to be split at every "and" and "or"."""
+    words = split_prose(text)
+    joints = len(cuts(words))
+    room = joints < 2 or len(words) <= _FINE_WORDS // 2 or len(between_clauses(words)) + 1 >= joints
     return (
         not read_item(text).items
-        and len(split_prose(text)) <= _FINE_WORDS
-        and not set(text) & set("();")
+        and len(words) <= _FINE_WORDS
+        and room
+        and not set(text) & set("();\u2014")
+        and " - " not in text
     )
 
 
@@ -86,7 +100,7 @@ def _may_be_rule(text: str) -> bool:
     conditional = any(
         link_at(words, at) or phrase_at(words, at, DUTIES) for at in range(len(words))
     )
-    ruling = set(words) & (MODALS | NEGATORS) or {lexicon.root(w) for w in words} & ENTITLEMENT
+    ruling = set(words) & (MODALS | NEGATORS)
     stated = verbs.is_clause(words) and not text.endswith("?")
     return bool(
         read_item(text).items
@@ -98,9 +112,11 @@ def _may_be_rule(text: str) -> bool:
 
 
 def _lines(text: str, translated: Sentence | None, outcomes: list[str]) -> list[Line]:
-    if not _may_be_rule(text):
+    if not (_may_be_rule(text) or _excepted(split_prose(text))):
         return [Line("Not a rule", "")]
     words = split_prose(text)
+    if (excepted := _excepted(words)) and outcomes:
+        return [Line("Exception", write(If(excepted, denial(Clause(outcomes[-1])))))]
     coarse = None if translated and translated.logic else read_coarsely(read_item(text))
     if translated and translated.logic:
         found = _from_logic(parse(translated.logic), words)
@@ -124,9 +140,39 @@ def _lines(text: str, translated: Sentence | None, outcomes: list[str]) -> list[
     return [_line(found, outcomes), *([Line("Note", found.note)] if found.note else [])]
 
 
+def _excepted(words: Words) -> Statement | None:
+    """Whom "Interns are exempt" and "This does not apply to interns" take out of the last rule."""
+    found = _EXCEPTED.fullmatch(join(words).removeprefix("however, "))
+    phrase = split(found[1] or found[2]) if found else ()
+    phrase = (phrase[0].lower(), *phrase[1:]) if phrase and found and found[1] else phrase
+    return (
+        next((kind for kind, _ in described(("X",), phrase, Scope(words))), None)
+        if phrase
+        else None
+    )
+
+
 def _from_coarse(coarse: Coarse) -> _Draft:
-    outcome = as_clause(coarse.outcome) if coarse.outcome else None
-    return _Draft(coarse.link, outcome, coarse.condition, note=coarse.note)
+    if not coarse.outcome:
+        return _Draft(coarse.link, None, coarse.condition, note=coarse.note)
+    general = next(subjects.quantified(coarse.outcome, Scope(coarse.outcome)), None)
+    if not (
+        general
+        and general.clause
+        and general.force in ("every", "any", "bare", "a")
+        and not general.exception
+    ):
+        return _Draft(coarse.link, as_clause(coarse.outcome), coarse.condition, note=coarse.note)
+
+    def about_it(clause: Statement) -> Statement:
+        assert isinstance(clause, Clause)
+        words = split(clause.text)
+        same = general.scope.referent(words, 0)
+        return Clause(join((same[0], *words[same[1] :]))) if same else clause
+
+    outcome = as_clause(("it", *general.clause[1:]))
+    kind = (general.kind,) if general.kind else ()
+    return _Draft(coarse.link, outcome, rewrite(coarse.condition, about_it), kind, coarse.note)
 
 
 def _from_logic(statement: Statement, words: Words) -> _Draft:
@@ -188,7 +234,9 @@ def _line(found: _Draft, outcomes: list[str]) -> Line:
     outcome = found.outcome or Clause(outcomes[-1] if outcomes else _GENERAL_OUTCOME)
     negative = False
     if isinstance(outcome, Clause):
-        outcome, negative = _known_outcome(as_clause(split(outcome.text)), outcomes)
+        # What holds without any condition is nothing that a later sentence refers back to.
+        known = outcomes if found.condition else outcomes.copy()
+        outcome, negative = _known_outcome(as_clause(split(outcome.text)), known)
     condition = found.condition and rewrite(found.condition, _about_the_case)
     opening = "".join(f"IF {_part(part)} THEN " for part in found.scope)
     if found.link == "only if" and condition and isinstance(outcome, Clause) and not negative:
@@ -197,6 +245,7 @@ def _line(found: _Draft, outcomes: list[str]) -> Line:
         return Line("Rule", opening + write(unless(outcome, condition)))
     if found.link in ("exactly when", "only if") and condition:
         return Line("Rule", opening + write(Iff(outcome, condition)))
+    condition = all_of(*found.scope, condition) if condition else None
     return Line(
         "Exception" if negative and condition else "Rule",
         write(If(condition, outcome) if condition else outcome),

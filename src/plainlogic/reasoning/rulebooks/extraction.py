@@ -8,29 +8,39 @@ from itertools import product
 from plainlogic.language.grammar import Grammar, Repeat, choice, sequence
 from plainlogic.language.model import LanguageModel, Request
 from plainlogic.logic.syntax import VARIABLES, variables_in
+from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
+    HEDGES,
+    MODALS,
     NEGATORS,
     Words,
     is_capitalised,
     join,
+    split,
     split_prose,
 )
 from plainlogic.reasoning.examples import load_prompt
 from plainlogic.reasoning.rulebooks.document import Document
 from plainlogic.reasoning.rulebooks.facts import AMOUNT, Fact
+from plainlogic.reasoning.rulebooks.judging import Query, judge
+from plainlogic.reasoning.rulebooks.matching import gist
 
 NO_FACT = "no fact"
 _SLOTS = (*VARIABLES, AMOUNT)
-_TAKE_OF = (("District",), ("Bank",), ("University",), ("Republic",), ("Isle",), ("Department",))
+_TAKE_OF = ("District", "Bank", "University", "Republic", "Isle", "Department")
+# Before a verb, these make it something that has not happened.
+_UNREAL = NEGATORS | MODALS | HEDGES | {"to", "if"}
 
 # A fact of the vocabulary, and what stands for each of its slots.
 Record = tuple[Fact, dict[str, str]]
 
 
 class Extractor:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, model: LanguageModel) -> None:
+        self.model = model
         self.facts = [fact for fact in map(Fact, document.of("Fact")) if variables_in(fact.text)]
+        self.verbs = {word for fact in self.facts for word in gist(fact.text.replace(AMOUNT, ""))}
         built_in = load_prompt("extraction")
         own = tuple(
             (entry.head.text, entry.get("Facts") or NO_FACT) for entry in document.of("Reading")
@@ -38,62 +48,88 @@ class Extractor:
         forms = "; ".join(fact.text for fact in self.facts)
         self.prompt = replace(built_in, instruction=f"{built_in.instruction} {forms}", examples=own)
 
-    def extract(self, sentences: Sequence[str], model: LanguageModel) -> list[list[Record] | str]:
+    def extract(self, sentences: Sequence[str]) -> list[list[Record] | str]:
         """For each sentence its facts, or why they could not be read."""
-        written = {text: text.rstrip(".") for text in sentences if self._is_verbatim(text)}
-        todo = [text for text in dict.fromkeys(sentences) if text not in written and _names(text)]
-        replies = model.write(
-            [Request(self.prompt, text, self._grammar(text), 150) for text in todo]
-        )
-        written |= {
-            text: reply.text for text, reply in zip(todo, replies, strict=True) if reply.complete
+        written = {
+            text: text.rstrip(".") for text in sentences if self._records(text.rstrip("."), text)
         }
-        return [
-            self._checked(text, written.get(text, "" if text in todo else NO_FACT))
-            for text in sentences
+        todo = [
+            t
+            for t in dict.fromkeys(sentences)
+            if t not in written and self._forms(t) and not self._is_unreal(t)
         ]
-
-    def _is_verbatim(self, text: str) -> bool:
-        return bool(self._records(text.rstrip("."), text))
-
-    def _grammar(self, text: str) -> Grammar:
-        """Facts of the vocabulary over the sentence's own names and amounts. A slot may hold a list."""
-
-        def several(parts: list[str]) -> Grammar:
-            return sequence(
-                choice(*parts), Repeat(sequence(" and ", choice(*parts)), 0, len(parts) - 1)
-            )
-
-        names, amounts = _names(text), _amounts(text)
-        forms = [
-            sequence(
-                *(
-                    several(amounts if part == AMOUNT else names) if part in _SLOTS else part
-                    for part in _parts(fact)
-                )
-            )
-            for fact in self.facts
-            if amounts or not fact.is_amount
+        written |= self._write(todo, optional=True)
+        # A fact that is missed gives a wrong no, so "no fact" gets a second look.
+        doubted = self._write([text for text in todo if written[text] == NO_FACT], optional=False)
+        queries = [
+            Query((text,), _as_question(fact), fact) for text, fact in doubted.items() if fact
         ]
-        one = choice(*forms)
-        return (
-            choice(NO_FACT, sequence(one, Repeat(sequence("; ", one), 0, 7))) if forms else NO_FACT
-        )
+        written |= {
+            q.case[0]: q.clause
+            for q, found in zip(queries, judge(queries, self.model), strict=True)
+            if found and found.logic == q.clause
+        }
+        return [self._checked(text, written.get(text, NO_FACT)) for text in sentences]
+
+    def _write(self, texts: list[str], *, optional: bool) -> dict[str, str]:
+        requests = []
+        for text in texts:
+            one = choice(*self._forms(text))
+            several = sequence(one, Repeat(sequence("; ", one), 0, 7))
+            # A sentence with the vocabulary's own verb does state a fact.
+            grammar = (
+                one
+                if not optional
+                else several
+                if gist(text) & self.verbs
+                else choice(NO_FACT, several)
+            )
+            requests.append(Request(self.prompt, text, grammar, 150))
+        replies = self.model.write(requests) if requests else []
+        return {
+            text: reply.text * reply.complete for text, reply in zip(texts, replies, strict=True)
+        }
+
+    def _is_unreal(self, text: str) -> bool:
+        """Whether a sentence denies its one clause, or has the vocabulary's verb only as a plan."""
+        words = split_prose(text)
+        uses = [at for at, word in enumerate(words) if lexicon.root(word) in self.verbs]
+        if uses:
+            return (
+                all(_UNREAL & set(words[max(at - 2, 0) : at]) for at in uses)
+                and "and" not in words[: uses[0]]
+            )
+        return bool(NEGATORS & set(words)) and {"and", "but", ",", ";"}.isdisjoint(words)
+
+    def _forms(self, text: str) -> list[Grammar]:
+        """Facts over the sentence's own names and amounts. A slot may hold a list."""
+        names, amounts, forms = _names(text), _amounts(text), []
+        for fact, first in product(self.facts, names):
+            others = [name for name in names if name != first]
+            if len(variables_in(fact.text)) > len(names) or (fact.is_amount and not amounts):
+                continue
+            fillers = dict.fromkeys(VARIABLES, (others, others)) | {AMOUNT: (amounts, amounts)}
+            fillers[variables_in(fact.text)[0]] = ([first], others)
+            forms.append(
+                sequence(*(_several(*fillers[p]) if p in fillers else p for p in _parts(fact)))
+            )
+        return forms
 
     def _records(self, written: str, source: str) -> list[Record]:
-        fillers = {slot: _amounts(source) if slot == AMOUNT else _names(source) for slot in _SLOTS}
         records: list[Record] = []
         for said in written.split("; "):
             for fact in self.facts:
-                slots = [part for part in _parts(fact) if part in _SLOTS]
-                pattern = "".join(
-                    _listing(fillers[p]) if p in _SLOTS else re.escape(p) for p in _parts(fact)
+                parts = _parts(fact)
+                pattern = (
+                    _listing(_amounts(source) if p == AMOUNT else _names(source))
+                    if p in _SLOTS
+                    else re.escape(p)
+                    for p in parts
                 )
-                if found := re.fullmatch(pattern, said):
-                    lists = (group.split(" and ") for group in found.groups())
-                    records += [
-                        (fact, dict(zip(slots, chosen, strict=True))) for chosen in product(*lists)
-                    ]
+                if found := re.fullmatch("".join(pattern), said):
+                    slots = [part for part in parts if part in _SLOTS]
+                    chosen = product(*(group.split(" and ") for group in found.groups()))
+                    records += [(fact, dict(zip(slots, each, strict=True))) for each in chosen]
                     break
             else:
                 return []
@@ -102,20 +138,34 @@ class Extractor:
     def _checked(self, text: str, written: str) -> list[Record] | str:
         if written == NO_FACT:
             return []
-        records = self._records(written, text)
-        if not records:
+        if not (records := self._records(written, text)):
             return "the model did not write facts of the vocabulary"
         if any(len(set(filled.values())) < len(filled) for _, filled in records):
             return "a fact has one name in two places"
-        words = split_prose(text)
-        if NEGATORS & set(words) and not {"and", "but", ",", ";"} & set(words):
-            return []
         # An amount counts twice only if the sentence has it twice.
         kept: list[Record] = []
         for record in records:
             allowed = max(1, text.count(record[1].get(AMOUNT, "\0")))
             kept += [record] if kept.count(record) < allowed else []
+        used = {filled.get(AMOUNT) for _, filled in kept}
+        if gist(text) & self.verbs and (
+            left := [a for a in _amounts(text) if a not in used and not a[0].isalnum()]
+        ):
+            return f"no fact has its amount {left[0]}"
         return kept
+
+
+def _several(first: list[str], more: list[str]) -> Grammar:
+    return sequence(
+        choice(*first), *([Repeat(sequence(" and ", choice(*more)), 0, len(more))] if more else [])
+    )
+
+
+def _as_question(fact: str) -> str:
+    words = split(fact)
+    start = verbs.predicate_start(words)
+    asked = join(verbs.ask(words[:start], words[start:])) if start else f"is it true that {fact}"
+    return f"{asked[0].upper()}{asked[1:]}?"
 
 
 def _parts(fact: Fact) -> list[str]:
@@ -134,9 +184,8 @@ def _names(text: str) -> list[str]:
     for at, word in enumerate(words):
         inside = (
             word == "of"
-            and runs[-1][-1:] in _TAKE_OF
-            and at + 1 < len(words)
-            and is_capitalised(words[at + 1])
+            and words[at - 1] in _TAKE_OF
+            and any(map(is_capitalised, words[at + 1 : at + 2]))
         )
         if (is_capitalised(word) and at not in measured) or word == "I" or inside:
             runs[-1] += (word,)

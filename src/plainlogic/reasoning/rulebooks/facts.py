@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from plainlogic.logic.statements import Clause
 from plainlogic.logic.syntax import variables_in
@@ -54,6 +55,15 @@ class Fact:
         return [
             v.strip() for v in self.entry.get("Column").partition("=")[2].split(",") if v.strip()
         ]
+
+    @cached_property
+    def dimension(self) -> str:
+        found = quantities(split(self.filled()))
+        return (
+            next((q.dimension for q in found if q.value == 2 or q.dimension), "")
+            if self.unit
+            else ""
+        )
 
     def filled(self, amount: str = "") -> str:
         """The fact as a clause, with an amount or else any amount."""
@@ -128,16 +138,22 @@ def _described(clause: Clause, policy: Policy) -> tuple[str, str, list[str]]:
         and template
         and identity(Fact(_entry(*template)).filled(), policy) == identity(clause.text, policy)
     ):
-        plain = sorted(measured.gauge.words, key=lambda key: (key in ("order", "can"), key))
+        spelled = {lexicon.stem(word): word for word in said} | {
+            lexicon.root(word): word for word in said
+        }
         own = [
-            DATE if key == "order" else next((w for w in said if lexicon.stem(w) == key), key)
-            for key in plain
+            word for word in said if any(spelled.get(key) == word for key in measured.gauge.words)
         ]
-        own = (
-            subject
-            if own in ([], ["age"]) and subject and template[1] not in ("years", "year")
-            else own
+        own += [
+            DATE if key == "order" else key
+            for key in sorted(measured.gauge.words - set(spelled) - {"can"})
+        ]
+        bare = (
+            own in ([], ["age"], ["price"])
+            and whole.main == "be"
+            and template[1] not in ("years", "year")
         )
+        own = subject if bare and subject else own
         return *template, [_name(own or [AMOUNT]), _name([*subject, *own])]
     return join(words), "", [_name(said), _name(words)]
 

@@ -14,10 +14,10 @@ from plainlogic.reasoning.rulebooks.provisions import renamed
 # Stands for whoever a case does not name.
 SOMEONE_ELSE = "the other party"
 _IS_A = (("X", "is", "a"), ("X", "is", "an"))
-_CASE_NOUNS = word_set("""
-    person applicant application claimant claim customer order item request booking purchase product
-    case transaction expense
+THINGS = word_set("""
+    application claim order item request booking purchase product case transaction expense
 """)
+CASE_NOUNS = THINGS | word_set("person applicant claimant customer")
 
 
 def common_kinds(policy: Policy, outcomes: Sequence[Outcome]) -> list[Clause]:
@@ -27,11 +27,11 @@ def common_kinds(policy: Policy, outcomes: Sequence[Outcome]) -> list[Clause]:
     """
     inputs = [(clause, split(clause.text)) for clause in policy.inputs(outcomes)]
     kinds = [(c, words[3]) for c, words in inputs if len(words) == 4 and words[:3] in _IS_A]
-    return [clause for clause, noun in kinds if noun in _CASE_NOUNS]
+    return [clause for clause, noun in kinds if noun in CASE_NOUNS]
 
 
 class Grounded:
-    """``facts`` are the atoms that a case can settle. ``relevant`` has their bits for each claim."""
+    """``facts`` are the atoms that a case can settle, and ``relevant`` their bits per claim."""
 
     def __init__(
         self,

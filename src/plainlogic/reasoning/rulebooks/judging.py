@@ -15,7 +15,7 @@ from plainlogic.reasoning.readings.building import denial
 
 NOT_STATED = "not stated"
 # The model leans to yes and rarely abstains, so an answer counts only when it is this sure.
-_SURE = 0.7
+_SURE = 0.6
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Query:
 
 
 def judge(queries: Sequence[Query], model: LanguageModel) -> list[Sentence | None]:
-    """For each query, the fact that the model reads in the case, under the words that support it."""
+    """For each query, the fact that the model reads, under the words that support it."""
     prompt, pointing = load_prompt("condition"), load_prompt("evidence")
     asked = [query for query in queries if query.dimension is None or query.amounts()]
     requests = [

@@ -1,8 +1,9 @@
 """Matching a person's wording with a policy's, by their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
-from plainlogic.logic.statements import Clause, Not, Statement, clauses, walk
+from plainlogic.logic.statements import Not, Statement, clauses, walk
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.topics import topics
@@ -17,7 +18,7 @@ _EMPTY = ENTITLEMENT | frozenset(
         lexicon.root,
         word_set("""
     able allowed permitted need required possible benefit program programme scheme item thing person
-    meet requirement include following "x" "y" "z" going want like currently
+    among meet requirement include following "x" "y" "z" going want like currently
 """),
     )
 )
@@ -25,11 +26,17 @@ _JUDGEMENTS = HEDGES | word_set("appropriate adequate satisfactory excessive unr
 _NEGATIVE_WORDS = word_set("exempt banned prohibited barred forbidden ineligible")
 
 
-def gist(text: str) -> set[str]:
+@lru_cache(maxsize=20_000)
+def gist(text: str) -> frozenset[str]:
     """The words that tell one outcome or condition from another."""
-    return {
-        part for topic in topics(text.replace('"', " ").replace("/", " ")) for part in topic.split()
-    } - _EMPTY
+    return (
+        frozenset(
+            part
+            for topic in topics(text.replace('"', " ").replace("/", " "))
+            for part in topic.split()
+        )
+        - _EMPTY
+    )
 
 
 def is_negative(text: str) -> bool:
@@ -55,7 +62,7 @@ def is_reversed(question: str, outcome: str) -> bool:
 
 
 def closeness(question: str, outcome: str, setting: str) -> float:
-    """From 0 to 1, how surely a question asks for an outcome. ``setting`` is its part of the policy."""
+    """From 0 to 1, how surely a question asks for an outcome, given the text around that."""
     asked, own = gist(question), gist(outcome)
     if (HEDGES & set(split(outcome))) and not (HEDGES | {"possible", "may"}) & set(
         split_prose(question)
@@ -74,7 +81,7 @@ def closeness(question: str, outcome: str, setting: str) -> float:
     )
 
 
-def _predicate(clause: str) -> set[str]:
+def _predicate(clause: str) -> frozenset[str]:
     words = split(clause)
     return gist(" ".join(words[verbs.predicate_start(words) or 0 :]))
 
@@ -83,32 +90,55 @@ def _amounts(text: str) -> set[object]:
     return {(found.value, found.dimension) for found in quantities(split(text))}
 
 
-def parts_asked(
-    question: str, conditions: Sequence[Statement], setting: str
-) -> Iterator[Statement]:
-    """The part of a policy's conditions that a question repeats, if any, affirmed as it asks."""
-    asked, around = gist(question), gist(setting)
-    best, chosen = 0.0, None
-    for part in (p for condition in conditions for p in walk(condition) if not isinstance(p, Not)):
-        text = " ".join(clause.text for clause in clauses(part))
-        own = gist(text)
-        shared = len(asked & own)
-        # The question may borrow words from the rest of the policy, but may add few of its own.
-        if (
-            not shared
-            or len(asked - own - around) > len(asked) // 3
-            or _amounts(question) - _amounts(text)
-        ):
-            continue
-        score = 2 * shared / (len(asked) + len(own))
-        if score > best and (3 * shared >= len(own) or shared == len(asked)):
-            best, chosen = score, part
-    if chosen:
-        negative = all(is_negative(clause.text) for clause in clauses(chosen))
-        flipped = negative != is_negative(question) or (
-            isinstance(chosen, Clause) and _lacks(chosen.text) != _lacks(question) and not negative
+def answered_parts(
+    answers: Sequence[tuple[str, bool]], conditions: Sequence[Statement], setting: str
+) -> list[Statement | None]:
+    """For each question with its yes or no, what that says of the condition that it repeats."""
+    parts = [
+        part for condition in conditions for part in walk(condition) if not isinstance(part, Not)
+    ]
+    covered: dict[Statement, frozenset[str]] = {}
+    found: list[Statement | None] = []
+    for question, reply in answers:
+        asked = gist(question)
+        score, at = max(
+            ((_overlap(question, part, setting), -at) for at, part in enumerate(parts)),
+            default=(0, 0),
         )
-        yield Not(chosen) if flipped else chosen
+        if not score:
+            found.append(None)
+            continue
+        part = parts[-at]
+        negative = all(is_negative(clause.text) for clause in clauses(part))
+        lacking = not negative and _lacks(_text(part)) != _lacks(question)
+        holds = reply == ((negative == is_negative(question)) != lacking)
+        # One no defeats a long condition, but it takes a yes to a good part of it to meet it.
+        covered[part] = covered.get(part, frozenset()) | asked
+        own = gist(_text(part))
+        found.append(
+            Not(part) if not holds else part if 3 * len(covered[part] & own) >= len(own) else None
+        )
+    return found
+
+
+def _text(part: Statement) -> str:
+    return " ".join(clause.text for clause in clauses(part))
+
+
+def _overlap(question: str, part: Statement, setting: str) -> float:
+    """A question may borrow words from the rest of the policy, but may add few of its own."""
+    asked, own = gist(question), gist(_text(part))
+    shared = len(asked & own)
+    if (
+        not shared
+        or len(asked - own - gist(setting)) > len(asked) // 3
+        or _amounts(question) - _amounts(_text(part))
+    ):
+        return 0
+    score = 2 * shared / (len(asked) + len(own))
+    return (
+        score if score > 0.5 or asked <= own or own <= asked or 3 * shared > 2 * len(asked) else 0
+    )
 
 
 def _lacks(text: str) -> bool:

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from plainlogic.errors import InputError
-from plainlogic.logic.statements import Clause, If, Statement, all_of, any_of, clauses
+from plainlogic.logic.statements import (
+    Clause,
+    Every,
+    If,
+    Some,
+    Statement,
+    all_of,
+    any_of,
+    clauses,
+    walk,
+)
 from plainlogic.logic.syntax import parse, variables_in, write, written_variables
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.verbs import predicate_start
@@ -73,6 +83,7 @@ class Policy:
         self.clauses = list(
             dict.fromkeys(c for _, _, statement in rules for c in clauses(statement))
         )
+        self._quantified = any(isinstance(p, Every | Some) for _, _, s in rules for p in walk(s))
         self.vocabulary = Vocabulary(split(clause.text) for clause in self.clauses)
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
         self._read: dict[str, Predication] = {}
@@ -101,10 +112,16 @@ class Policy:
             for outcome in alike:
                 outcome.closed = len(alike) == 1 or not variables_in(outcome.text)
         for entry in document.of("Outcome"):
-            if (outcome := self._outcomes.get(self._identity(entry.head.text))) and entry.get(
-                "Ways"
-            ) == OTHER_WAYS:
-                outcome.closed = False
+            named = self._outcomes.get(self._identity(entry.head.text))
+            if named and entry.get("Ways") == OTHER_WAYS:
+                named.closed = False
+
+    @property
+    def is_about_one(self) -> bool:
+        """Whether every rule is about a single case, and none relates two individuals."""
+        return not self._quantified and all(
+            variables_in(c.text) in ([], ["X"]) for c in self.clauses
+        )
 
     def key(self, clause: str) -> str:
         return self.read(clause).key
@@ -119,6 +136,7 @@ class Policy:
                 or variables_in(join(words[:start]))
                 or self.vocabulary.name(words[:start])
                 or words[0] in ("there", "it")
+                or words[:start] == ("this",)
             )
             self._read[clause] = take_apart(
                 words if known else ("X", *words[start:]), self.vocabulary
@@ -219,24 +237,27 @@ def _premises(outcome: Outcome, names: Sequence[str]) -> Iterator[Sentence]:
             yield _premise(entry, _given(provision.scope, denial(head)))
     if not outcome.closed:
         return
+    needs = outcome.having("requirement")
     if ways and all(provision.scope for provision, _ in ways):
         listed = any_of(*(_for_some(all_of(*p.scope), outcome, names) for p, _ in ways))
-        yield Sentence(
-            f'The listed ways to "{outcome.text}" are the only ways.',
-            write(If(head, listed)),
-            "rule",
+        yield _closing("ways to", outcome, ways, If(head, listed))
+    elif needs and not ways:
+        scopes = dict.fromkeys(part for provision, _ in needs for part in provision.scope)
+        yield _closing("conditions of", outcome, needs, _given([*scopes, *unless_overridden], head))
+    elif unless_overridden and not (ways or outcome.having("denial")):
+        yield _closing(
+            "exceptions to", outcome, outcome.provisions, _given(unless_overridden, head)
         )
-    elif needs := outcome.having("requirement") if not ways else []:
-        scopes = [part for provision, _ in needs for part in provision.scope]
-        enough = _given([*dict.fromkeys(scopes), *unless_overridden], head)
-        yield Sentence(
-            f'The listed conditions of "{outcome.text}" are all the conditions.',
-            write(enough),
-            "rule",
-        )
-    elif not ways and unless_overridden and not outcome.having("denial"):
-        text = f'The listed exceptions to "{outcome.text}" are the only exceptions.'
-        yield Sentence(text, write(_given(unless_overridden, head)), "rule")
+
+
+def _closing(
+    what: str, outcome: Outcome, listed: list[tuple[Provision, Entry]], statement: Statement
+) -> Sentence:
+    entries = dict.fromkeys(entry for _, entry in listed)
+    text = f"The only {what} '{outcome.text}' are those listed: " + " ".join(
+        e.head.text for e in entries
+    )
+    return Sentence(text, write(statement), "rule", reviewed=all(e.reviewed for e in entries))
 
 
 def _for_some(condition: Statement, outcome: Outcome, names: Sequence[str]) -> Statement:
@@ -246,7 +267,7 @@ def _for_some(condition: Statement, outcome: Outcome, names: Sequence[str]) -> S
     ]
     if len(names) ** len(others) > MAX_COMBINATIONS:
         raise InputError(
-            f"A rule would be tried on over {MAX_COMBINATIONS:,} combinations of the case's individuals."
+            f"A rule has over {MAX_COMBINATIONS:,} combinations of individuals in this case."
         )
     choices = (
         dict(zip(others, chosen, strict=True)) for chosen in product(names, repeat=len(others))

@@ -8,11 +8,11 @@ from plainlogic.logic.statements import Clause, Statement, all_of
 from plainlogic.logic.syntax import variables_in, write
 from plainlogic.reasoning.premises import Sentence
 from plainlogic.reasoning.readings.building import denial
+from plainlogic.reasoning.rulebooks.cells import amount
 from plainlogic.reasoning.rulebooks.extraction import Record
 from plainlogic.reasoning.rulebooks.facts import AMOUNT, Fact, with_unit
 from plainlogic.reasoning.rulebooks.matching import gist
 from plainlogic.reasoning.rulebooks.provisions import renamed
-from plainlogic.reasoning.rulebooks.rows import amount
 
 
 def individuals(read: Sequence[tuple[str, list[Record]]]) -> list[str]:
@@ -45,6 +45,9 @@ def premises(read: Sequence[tuple[str, list[Record]]], facts: Sequence[Fact]) ->
                     for t, f, _ in kin
                 )
                 yield from _amounts(fact, who, sources, at_least=unpriced)
+        if fact.entry.get("Values") and len({who[:-1] for who in stated}) < len(stated):
+            problem = f'the case gives two values for "{fact.text}"'
+            yield Sentence(" ".join(dict.fromkeys(stated.values())), None, "read", problem=problem)
         yield from _closing(fact, list(stated), names)
 
 

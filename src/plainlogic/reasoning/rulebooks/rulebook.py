@@ -53,7 +53,7 @@ class Rulebook:
     ) -> "Rulebook":
         """Translate a policy's text. Sentences that are also in ``previous`` keep their lines."""
         translator = ModelTranslator(prepared(model, cache))
-        return cls(compile_policy(policy, translator, previous and previous.document))
+        return cls(compile_policy(policy, translator, previous.document if previous else None))
 
     @classmethod
     def parse(cls, text: str) -> "Rulebook":
@@ -85,7 +85,7 @@ class Rulebook:
         return [entry.head.text for entry in self.document.of("Sentence") if not entry.reviewed]
 
     def reviewed(self, sentences: Iterable[str]) -> "Rulebook":
-        """A copy in which some sentences are marked as reviewed, until they or their logic change."""
+        """A copy with some sentences marked as reviewed, until they or their logic change."""
         chosen = set(sentences)
         if unknown := chosen - {entry.head.text for entry in self.document.of("Sentence")}:
             raise InputError(f'The rulebook has no sentence "{min(unknown)}".')
@@ -102,7 +102,7 @@ class Rulebook:
     def decide(
         self, case: Mapping[str, object], outcome: str | None = None, *, today: date | None = None
     ) -> Decision:
-        """Decide one outcome for a case given by column name. A blank or absent value is unknown."""
+        """Decide one outcome for a case given by column name. What is blank is unknown."""
         if outcome is None and len(self.outcomes) != 1:
             raise InputError(f"Name the outcome to decide, one of: {'; '.join(self.outcomes)}.")
         if unmatched := self.unmatched(list(case)):

@@ -152,6 +152,10 @@ def _structure(written: list[Words], source: Words) -> Iterator[str]:
             continue
         if hidden := next(filter(None, (link_at(words, at) for at in range(len(words)))), None):
             yield f'"{hidden}" is left inside a clause'
+        if {"otherwise", "although", "whether"} & {word.lower() for word in words[:3]} or words[
+            -1
+        ] == "whether":
+            yield "a conjunction is left inside a clause"
         if _IMPLYING & set(words):
             yield "an implication is left inside a clause"
         if verbs.is_clause(words) and subjects.opening(words):
@@ -248,7 +252,7 @@ def _direction(statement: Statement, source: Words) -> Iterator[str]:
         start = places[0] + length(link)
         clause, expected = source[start : find(source, ("then", ","), start)], LINKS[link] == "if"
         clause = clause if places[0] or len(clause) < len(source) - start else clause[:2]
-    elif (opening := subjects.opening(source)) and opening[0] in ("every", "any", "only"):
+    elif (opening := subjects.opening(source)) and opening[0] in ("every", "any", "bare", "only"):
         clause, expected = (
             source[: min(verbs.predicate_starts(source), default=0)],
             opening[0] != "only",

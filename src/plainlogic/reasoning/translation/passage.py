@@ -5,19 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from plainlogic.errors import InputError
-from plainlogic.logic.statements import Statement, clauses
-from plainlogic.logic.syntax import parse, write
+from plainlogic.logic.statements import Count, Or, Some, Statement, clauses
+from plainlogic.logic.syntax import VARIABLES, parse, variables_in, write
 from plainlogic.reasoning.english import verbs
+from plainlogic.reasoning.english.numbers import cardinal
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import (
     BE,
-    HEDGES,
+    INDEFINITE,
     OBJECT_PRONOUNS,
     POSSESSIVES,
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
-    VAGUE_AMOUNTS,
     Words,
+    content_end,
     join,
     split,
     split_prose,
@@ -26,8 +27,10 @@ from plainlogic.reasoning.meaning.vocabulary import Vocabulary
 from plainlogic.reasoning.premises import Problem
 from plainlogic.reasoning.readings.building import clause, denial
 from plainlogic.reasoning.readings.questions import as_statements
+from plainlogic.reasoning.readings.scope import fitting
 from plainlogic.reasoning.readings.sentences import readings
 from plainlogic.reasoning.translation.checks import fault
+from plainlogic.reasoning.translation.discourse import LEANS_ON_LAST, is_hedged, leans_on
 
 MAX_SENTENCE_WORDS = 150
 _LOOK_BACK = 3
@@ -66,9 +69,37 @@ class Job:
             else None
         )
 
+    def rivals(self, pick: str) -> list[str]:
+        """The options that differ from one only in who a pronoun means.
+
+        A small model is often sure of the wrong person, so all of them are kept.
+        """
+        if not _PRONOUNS & set(self.words):
+            return []
+        same = [
+            text
+            for text in self.options
+            if text != pick and _shape(self, text) == _shape(self, pick)
+        ]
+        return [text for text in same if "it" not in split(text)]
+
     @property
     def max_tokens(self) -> int:
         return max([40 + 3 * len(self.words), *map(len, self.options)])
+
+
+def _shape(job: Job, option: str) -> list[Words]:
+    """Each clause of an option, less its subject and any names."""
+    said = (split(part.text) for part in clauses(parse(job.options[option][0])))
+    borrowed = {word for name in job.mentioned for word in name} | set(VARIABLES)
+    return [
+        tuple(
+            w
+            for w in words[verbs.predicate_start(words) or 0 :]
+            if w not in borrowed and not w.istitle()
+        )
+        for words in said
+    ]
 
 
 def jobs(problem: Problem) -> list[Job | None]:
@@ -81,14 +112,24 @@ def jobs(problem: Problem) -> list[Job | None]:
         statements = _statements(text, vocabulary)
         if not _PRONOUNS & set(split_prose(text)) or not recent:
             return _job(text, text, (), statements, not vocabulary)
-        mentioned = tuple(dict.fromkeys(name for _, names in recent[::-1] for name in names))
+        # For each pronoun, the nearest sentence that has anyone for it to mean.
+        pronouns = sorted(_PRONOUNS & set(split_prose(text)))
+        nearest = (
+            next(filter(None, (fitting(p, names) for _, names in recent[::-1])), recent[-1][1][:1])
+            for p in pronouns
+        )
+        mentioned = tuple(dict.fromkeys(name for names in nearest for name in names))
         alone = _job(text, text, (), statements, not vocabulary)
         job = _job(text, f"({recent[-1][0]}) {text}", mentioned, statements, not vocabulary)
         # A sentence that looks only at itself is translated, and cached, without its setting.
         return alone if alone.options and job.options == alone.options else job
 
+    last: Words = ()
     for sentence in problem.premises:
         job = None if sentence.logic else job_for(sentence.text, None)
+        if job and leans_on(job.words, last):
+            job = replace(job, options={}, problem=LEANS_ON_LAST)
+        last = split_prose(sentence.text)
         found.append(job)
         logic = sentence.logic or next(
             (o[0] for o in job.options.values()) if job else iter(()), ""
@@ -104,6 +145,8 @@ def jobs(problem: Problem) -> list[Job | None]:
             # With no text for it to connect to, a question can be asked as one whole.
             logic = write(whole(claim.text))
             job = replace(job, options={logic: [logic]})
+        if job and not problem.premises:
+            job = replace(job, options={text: logics[:1] for text, logics in job.options.items()})
         found.append(job)
     return found
 
@@ -121,13 +164,29 @@ def _individuals(written: tuple[Words, ...]) -> tuple[Words, ...]:
             join(name) in vocabulary.subjects or not before & (PREPOSITIONS | BE)
         ):
             found.append(name)
+    # "Ann has a son. He ..." may be about the son.
+    for words in written:
+        at = verbs.verb_group_end(words, verbs.predicate_start(words) or len(words))
+        introduced = at < len(words) and (
+            words[at] in INDEFINITE or cardinal(words[at]) is not None
+        )
+        noun = words[at + 1 : content_end(words, at + 1)]
+        if (
+            introduced
+            and noun
+            and BE.isdisjoint(words[:at])
+            and not variables_in(join(words))
+            and not any(q.dimension for q in quantities(words))
+        ):
+            found.append(("the", *noun))
     return tuple(found)
 
 
 def _statements(text: str, vocabulary: Vocabulary | None) -> tuple[Words, ...]:
     """The words of a sentence in the order of a statement. A bare question states nothing."""
     if answered := ANSWERED.fullmatch(text):
-        return tuple(as_statements(split_prose(answered[1]), lambda _: False))
+        asked = tuple({"you": "I", "your": "my"}.get(w, w) for w in split_prose(answered[1]))
+        return tuple(as_statements(asked, lambda _: False))
     if vocabulary:
         return tuple(as_statements(split_prose(text), vocabulary.name))
     return () if text.endswith("?") else (split_prose(text),)
@@ -155,10 +214,15 @@ def _job(
         found = [whole(text)]
     if (answered := ANSWERED.fullmatch(text)) and answered[2].lower() == "no":
         found = [denial(reading) for reading in found] or [whole(text)]
+    if not stated and text.endswith("?") and words[-1:] != ("both",):
+        # Whoever asks "Did either pass?" is satisfied if both did.
+        found = [Or(r.parts) if isinstance(r, Count) and "either" in words else r for r in found]
     options: dict[str, list[str]] = {}
-    for reading in dict.fromkeys(found):
-        if _reads_back(reading):
-            options.setdefault(write(reading, brackets=False), []).append(write(reading))
+    for reading in filter(_reads_back, dict.fromkeys(found)):
+        # No model is trusted to tell whether "a window" is some window or any.
+        rival = options and isinstance(reading, Some) and words[0] in INDEFINITE
+        flat = list(options)[-1] if rival else write(reading, brackets=False)
+        options.setdefault(flat, []).append(write(reading))
     return Job(text, shown, words, mentioned, options)
 
 
@@ -168,15 +232,6 @@ def _reads_back(reading: Statement) -> bool:
         return clauses(parse(write(reading))) == clauses(reading)
     except InputError:
         return False
-
-
-def is_hedged(words: Words) -> bool:
-    """Whether the whole sentence is said with a "most" or a "usually"."""
-    return (
-        words[0].lower() in VAGUE_AMOUNTS | HEDGES
-        and verbs.is_clause(words)
-        and words[0].lower() != "might"
-    )
 
 
 def whole(text: str) -> Statement:

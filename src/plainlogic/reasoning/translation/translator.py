@@ -1,6 +1,5 @@
 """Stage 2: the model picks a sentence's logic from its readings, or else writes it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +14,8 @@ from plainlogic.reasoning.translation import grammars
 from plainlogic.reasoning.translation.checks import fault
 from plainlogic.reasoning.translation.passage import Job, jobs
 
-# In natural logarithms. A rival reading survives unless the model's pick is this much likelier.
-_CLEAR_MARGIN = math.log(4)
-# The model vetoes its pick if it finds what it writes freely this much likelier.
+# The model vetoes its pick if what it writes freely is this much likelier, as a natural logarithm.
 _VETO_MARGIN = 30
-_MOST_RIVALS = 3
 
 
 class ModelTranslator:
@@ -58,8 +54,9 @@ class ModelTranslator:
         picks = {job: r for job, r in zip(offered, replies, strict=True) if r.text in job.options}
         for job in self._vetoed(picks):
             del picks[job]
-        rivals = self._rivals(picks)
-        done |= {job: _picked(job, pick.text, *rivals.get(job, ())) for job, pick in picks.items()}
+        done |= {
+            job: _picked(job, pick.text, *job.rivals(pick.text)) for job, pick in picks.items()
+        }
         return done | self._write_freely([job for job in todo if job not in done])
 
     def _vetoed(self, picks: dict[Job, Reply]) -> list[Job]:
@@ -77,25 +74,6 @@ class ModelTranslator:
             for (job, score), reply in zip(unlikely.items(), free, strict=True)
             if (reply.log_likelihood or 0) - score > _VETO_MARGIN
         ]
-
-    def _rivals(self, picks: dict[Job, Reply]) -> dict[Job, list[str]]:
-        """The readings that differ in who a pronoun means, and that the model finds as likely."""
-        tried = [
-            (job, text, reply.log_likelihood)
-            for job, reply in picks.items()
-            if job.mentioned and (reply.probability or 0) < 0.8
-            for text in [text for text in job.options if text != reply.text][:_MOST_RIVALS]
-        ]
-        found: dict[Job, list[str]] = {}
-        scores = self._ask([(job, text) for job, text, _ in tried])
-        for (job, text, best), score in zip(tried, scores, strict=True):
-            if (
-                best is None
-                or score.log_likelihood is None
-                or best - score.log_likelihood < _CLEAR_MARGIN
-            ):
-                found.setdefault(job, []).append(text)
-        return found
 
     def _write_freely(self, todo: list[Job]) -> dict[Job, Sentence]:
         """Let the model write any statement. If a check fails, force each other form in turn."""
