@@ -9,6 +9,7 @@ _MARKS = {
     "user": "",
     "rule": "",
     "read": " (read by a model)",
+    "matched": " (matched by its words)",
     "model": " (the model's claim)",
     "opinion": " (the model's opinion)",
     "assumed": " (assumed)",

@@ -24,8 +24,8 @@ _NONE_OF_THEM = re.compile(r"(?:none|neither)(?: of (?:the above|these|them))?\.
 # "weakens", could turn it into its opposite.
 _FRAME = word_set("""
     which what one each all of the a these those following statement statements sentence claim
-    option options answer choice conclusion is are be it we you do does must also then here given based
-    on from with about according to information passage text facts above pick choose select
+    option options answer choice conclusion is are be it we you do does must also then here given
+    based on from with about according to information passage text facts above pick choose select
     definitely necessarily logically case , : ?
 """)
 _HOLDS = word_set("true correct right valid holds")

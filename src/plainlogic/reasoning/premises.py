@@ -6,9 +6,9 @@ from typing import Literal, Protocol, TypeAlias
 
 from plainlogic.logic.outcome import Verdict
 
-# Who vouches for a premise: the user; a rulebook; a model that read it in the case; a model from
-# its own knowledge; a model with no reason but the answer itself; the meaning of the words.
-Origin: TypeAlias = Literal["user", "rule", "read", "model", "opinion", "assumed"]
+# Who vouches for a premise: the user; a rulebook; a model that read it in the case; a likeness of
+# words; a model, from its knowledge or with no reason but the answer; the meaning of the words.
+Origin: TypeAlias = Literal["user", "rule", "read", "matched", "model", "opinion", "assumed"]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from plainlogic.reasoning.knowledge import ModelKnowledge
 from plainlogic.reasoning.premises import PremiseSource, Problem, Translator
 from plainlogic.reasoning.question import Question, corrected
 from plainlogic.reasoning.rulebooks.answering import answer_all
-from plainlogic.reasoning.rulebooks.applying import Application
+from plainlogic.reasoning.rulebooks.application import Application
 from plainlogic.reasoning.rulebooks.compiling import compile_policy
 from plainlogic.reasoning.rulebooks.document import is_document, read_document, require_reviewed
 from plainlogic.reasoning.rulebooks.policy import Policy

@@ -9,10 +9,12 @@ from plainlogic.reasoning.answer import Answer
 from plainlogic.reasoning.premises import Sentence
 from plainlogic.reasoning.rulebooks import records
 from plainlogic.reasoning.rulebooks.amounts import Rounding, formula
-from plainlogic.reasoning.rulebooks.applying import Application
+from plainlogic.reasoning.rulebooks.application import Application
+from plainlogic.reasoning.rulebooks.asking import read_question
 from plainlogic.reasoning.rulebooks.extraction import Extractor
 from plainlogic.reasoning.rulebooks.grounding import SOMEONE_ELSE
 from plainlogic.reasoning.rulebooks.judging import judge
+from plainlogic.reasoning.rulebooks.plain_facts import literal_facts, queries, read_plain_facts
 from plainlogic.reasoning.verdicts import conclude
 
 
@@ -21,32 +23,31 @@ def answer_all(
 ) -> list[Answer]:
     """Without a ``model``, only what the cases say in so many words is used."""
     for case in cases:
-        case.read_question()
+        read_question(case)
     extracted = [case for case in cases if model and case.policy.document.of("Reading")]
-    if model:
-        _extract(extracted, model)
-    plain = [case for case in cases if not any(case is other for other in extracted)]
+    plain = [case for case in cases if not (model and case.policy.document.of("Reading"))]
     for case in plain:
-        case.read_plain_facts()
-        case.facts = [fact for fact in case.facts if model or fact.origin != "read"]
-    answers = {id(case): _answer(case, solver) for case in cases}
-    unsettled = [
+        read_plain_facts(case)
+        case.facts = [fact for fact in case.facts if model or fact.origin != "matched"]
+    if not model:
+        return [_answer(case, solver) for case in cases]
+    _extract(extracted, model)
+    answers = {case: _answer(case, solver) for case in cases}
+    asked = [
         (case, query)
         for case in plain
-        if answers[id(case)].verdict == "unknown"
-        for query in case.queries()
+        if answers[case].verdict == "unknown"
+        for query in queries(case)
     ]
-    found = judge([query for _, query in unsettled], model) if model else []
-    informed = {}
-    for (case, _), fact in zip(unsettled, found, strict=False):
-        if fact:
-            case.facts.append(fact)
-            informed[id(case)] = case
-    for key, case in informed.items():
+    found = zip(asked, judge([query for _, query in asked], model), strict=True)
+    read = [(case, fact) for (case, _), fact in found if fact]
+    for case, fact in read:
+        case.facts.append(fact)
+    for case in dict(read):
         # What a model reads may add to what the case plainly says, but not clash with it.
         if (answer := _answer(case, solver)).verdict != "contradictory":
-            answers[key] = answer
-    return [answers[id(case)] for case in cases]
+            answers[case] = answer
+    return list(answers.values())
 
 
 def _extract(cases: Sequence[Application], model: LanguageModel) -> None:
@@ -64,7 +65,7 @@ def _extract(cases: Sequence[Application], model: LanguageModel) -> None:
             case.facts += records.premises(read, extractor.facts)
             closed = any(fact.entry.get("Cases") for _, facts in read for fact, _ in facts)
             case.names = [*records.individuals(read), *([] if closed else [SOMEONE_ELSE])]
-            case.read_plain_facts(answers_only=True)
+            case.facts += [fact for fact in literal_facts(case) if fact.text not in case.prose]
 
 
 def _answer(case: Application, solver: Solver) -> Answer:

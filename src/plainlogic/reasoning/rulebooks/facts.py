@@ -101,6 +101,11 @@ def identity(clause: str, policy: Policy) -> tuple[object, ...]:
     )
 
 
+def matter(clause: str, policy: Policy) -> tuple[object, ...]:
+    """As `identity`, whoever the clause is about."""
+    return identity(clause, policy)[:-1]
+
+
 def new_facts(policy: Policy) -> Iterator[Entry]:
     """An entry for each fact that the rules need and the vocabulary lacks."""
     listed = [Fact(entry) for entry in policy.document.of("Fact")]

@@ -59,6 +59,10 @@ class Job:
     problem: str = ""
 
     @property
+    def logics(self) -> list[str]:
+        return [logic for found in self.options.values() for logic in found]
+
+    @property
     def verbatim(self) -> str | None:
         """The only reading, if it is the sentence itself. The model would have nothing to write."""
         text = next(iter(self.options), "")
@@ -131,9 +135,7 @@ def jobs(problem: Problem) -> list[Job | None]:
             job = replace(job, options={}, problem=LEANS_ON_LAST)
         last = split_prose(sentence.text)
         found.append(job)
-        logic = sentence.logic or next(
-            (o[0] for o in job.options.values()) if job else iter(()), ""
-        )
+        logic = sentence.logic or next(iter(job.logics if job else ()), "")
         written = [split(part.text) for part in clauses(parse(logic))] if logic else []
         said += written
         if names := _individuals(tuple(written)):

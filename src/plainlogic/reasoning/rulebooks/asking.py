@@ -1,0 +1,97 @@
+"""Finding the outcome that a question asks for, in the policy's words or nearly so."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plainlogic.logic.statements import Clause, clauses
+from plainlogic.logic.syntax import VARIABLES, parse, write
+from plainlogic.reasoning.english import verbs
+from plainlogic.reasoning.english.words import DEFINITE, is_capitalised, join, split
+from plainlogic.reasoning.meaning.predication import take_apart
+from plainlogic.reasoning.meaning.vocabulary import Vocabulary
+from plainlogic.reasoning.premises import Sentence
+from plainlogic.reasoning.readings.building import denial
+from plainlogic.reasoning.rulebooks import matching
+from plainlogic.reasoning.rulebooks.application import Application
+from plainlogic.reasoning.rulebooks.facts import matter
+from plainlogic.reasoning.rulebooks.grounding import common_kinds
+from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
+from plainlogic.reasoning.translation.passage import jobs, whole
+
+
+def read_question(case: Application) -> None:
+    """Give the case's claims their logic, and set its subject and outcomes."""
+    policy, claims = case.policy, []
+    for claim, job in zip(
+        case.asked.claims, jobs(case.asked)[len(case.asked.premises) :], strict=True
+    ):
+        options = job.logics if job else []
+        exact = next((logic for logic in options if _outcomes_in(policy, logic)), None)
+        literally = exact or next(iter(options), write(whole(claim.text)))
+        case.subject = _subject(literally, case) or case.subject
+        case.outcomes += _outcomes_in(policy, literally)
+        if (
+            not exact
+            and not _asks_for_a_fact(policy, options)
+            and (outcome := _nearest(claim.text, case))
+        ):
+            case.outcomes.append(outcome)
+            said = case.about_subject(Clause(outcome.text))
+            literally = write(
+                denial(said) if matching.is_reversed(claim.text, outcome.text) else said
+            )
+        claims.append(replace(claim, logic=literally))
+    case.asked = replace(case.asked, claims=tuple(claims))
+    for kind in common_kinds(policy, case.outcomes):
+        note = "The case is of the kind that the policy is about."
+        case.facts.append(Sentence(note, write(case.about_subject(kind)), "rule"))
+
+
+def _outcomes_in(policy: Policy, logic: str) -> list[Outcome]:
+    found = (
+        (clause, outcome) for clause in clauses(parse(logic)) for outcome in policy.deciding(clause)
+    )
+    return [outcome for clause, outcome in found if _same_individuals(clause.text, outcome.text)]
+
+
+def _same_individuals(asked: str, outcome: str) -> bool:
+    vocabulary = Vocabulary([split(outcome), split(asked)])
+    ours, theirs = (take_apart(split(text), vocabulary)[0].terms for text in (outcome, asked))
+    return all(
+        one == other or not isinstance(one, str) for one, other in zip(ours, theirs, strict=False)
+    )
+
+
+def _subject(logic: str, case: Application) -> str | None:
+    """A name, or "the parcel" unless the case is told by an "I" who never mentions it."""
+    words = split(clauses(parse(logic))[-1].text)
+    name = words[: verbs.predicate_start(words) or 0]
+    if not name or name[0] in (*VARIABLES, "there"):
+        return None
+    told = {word for sentence in case.asked.premises for word in split(sentence.text)}
+    described = name[0] in DEFINITE and len(name) < 4 and (name[-1] in told or "I" not in told)
+    return join(name) if _is_name(name) or described else None
+
+
+def _is_name(words: Sequence[str]) -> bool:
+    return is_capitalised(words[0]) or words[-1][0].isdigit()
+
+
+def _asks_for_a_fact(policy: Policy, options: list[str]) -> bool:
+    inputs = {matter(clause.text, policy) for clause in policy.inputs(policy.outcomes)}
+    return any(matter(c.text, policy) in inputs for logic in options for c in clauses(parse(logic)))
+
+
+def _nearest(question: str, case: Application) -> Outcome | None:
+    policy = case.policy
+    question = question.replace(case.subject, "it") if _is_name(case.subject.split()) else question
+    headings = [entry.head.text for entry in policy.document.of("Section")]
+
+    def fit(outcome: Outcome) -> tuple[float, int]:
+        setting = " ".join([*headings, *(entry.head.text for _, entry in outcome.provisions)])
+        return matching.closeness(question, outcome.text, setting), len(outcome.conditions())
+
+    best = max(
+        (outcome for outcome in policy.outcomes if outcome.conditions()), key=fit, default=None
+    )
+    return best if best and fit(best)[0] else None
