@@ -66,6 +66,7 @@ def test_other_spellings_read_as_the_clean_file(tmp_path, text):
         (CLEAN + "clerk,1\n", "line 5 has 2 cells"),
         (CLEAN + "clerk,1,234,2024-01-01\n", "line 5 has 4 cells"),
         (CLEAN + "clerk,1\nclerk,1,2024-01-01,x\n", "line 5 has 2 cells"),
+        (CLEAN.replace("2023", '"2023'), "quote is opened after line 2"),
         (CLEAN + "Total,1227.5,\n", "row of totals"),
         (CLEAN.replace("start", "pay"), "more than one column is named 'pay'"),
         (CLEAN.replace("2023-12-01", "01/12/2023"), "data row 2: '01/12/2023'.*--date-order"),

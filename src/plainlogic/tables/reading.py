@@ -17,6 +17,7 @@ from plainlogic.tables.table import PolarsTable
 _PART_CHARACTERS = 1 << 24
 _HEAD_CHARACTERS = 1 << 17
 _SEPARATORS = ",;\t|"
+_END = "\uffff"
 _TOTALS = {"total", "totals", "grand total", "sum", "total:"}
 
 
@@ -152,7 +153,7 @@ def _parse(text: str, layout: _Layout, first_line: int) -> pl.DataFrame:
             )
         except pl.exceptions.PolarsError:
             frame = None
-    if frame is None or (f'{layout.separator} "' in text):
+    if frame is None or frame.height != text.count("\n") or f'{layout.separator} "' in text:
         frame = pl.DataFrame(list(_even_rows(text, layout, first_line)), schema, orient="row")
     frame = frame.select(pl.all().str.strip_chars().replace("", None))
     return frame.filter(pl.any_horizontal(pl.all().is_not_null()))
@@ -160,11 +161,20 @@ def _parse(text: str, layout: _Layout, first_line: int) -> pl.DataFrame:
 
 def _even_rows(text: str, layout: _Layout, first_line: int) -> Iterator[list[str]]:
     width = len(layout.names)
-    for line, row in _rows(text, layout.separator):
+    last = 0
+    # Only an unclosed quote can keep an added last line from being a row of its own.
+    for line, row in _rows(text + _END, layout.separator):
+        if row == [_END]:
+            return
+        if row[-1].endswith(_END):
+            raise InputError(
+                f"a quote is opened after line {first_line + last - 1} and not closed."
+            )
+        last = line
         if len(row) < width or any(cell.strip() for cell in row[width:]):
             raise InputError(
                 f"line {first_line + line - 1} has {len(row)} cells, but the header has {width}. "
-                f"Look for a missing or extra {layout.separator!r}, or an unclosed quote."
+                f"Look for a missing or extra {layout.separator!r} or quote."
             )
         yield row[:width]
 
