@@ -21,7 +21,8 @@ from plainlogic.learning import layered, scorecards, sizing
 
 
 @parametrize_with_checks([LogicClassifier(), LogicRegressor()])
-def test_scikit_learn_checks(estimator, check):
+def test_scikit_learn_checks(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # Without it, the array API check skips itself.
     check(estimator)
 
 

@@ -11,7 +11,7 @@ from typing import TextIO
 
 import polars as pl
 
-from plainlogic.app.predictions import _as_text as as_text
+from plainlogic.app.cells import as_text
 from plainlogic.errors import InputError
 from plainlogic.reasoning.rulebooks.deciding import Decision
 from plainlogic.reasoning.rulebooks.rulebook import Rulebook
@@ -81,7 +81,7 @@ def _values(table: Table, place: int) -> Sequence[object]:
 
 
 def _with_sign(number: float, text: str) -> object:
-    sign = re.search("[$£€%]", text)
+    sign = re.search("[$£€¥₹%]", text)
     if not sign or math.isnan(number):
         return number
     return (

@@ -6,6 +6,7 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
+from plainlogic.app.cells import as_text
 from plainlogic.circuits.circuit import Rows
 from plainlogic.circuits.explain import Explanation, explain
 from plainlogic.circuits.model import Model
@@ -13,10 +14,6 @@ from plainlogic.errors import InputError
 from plainlogic.tables.columns import UNSEEN
 from plainlogic.tables.spelling import write_number
 from plainlogic.tables.table import PolarsTable
-
-# A spreadsheet runs a cell that starts like this, unless it is a plain number or a lone sign.
-_FORMULA = r"^[=+\-@\t\r]"
-_HARMLESS = r"^[+-]?[0-9.,]*([eE][+-]?[0-9]+)?$"
 
 
 def write_predictions(
@@ -39,17 +36,11 @@ def write_predictions(
             ids = part.frame.to_series(part.find(id_column))
             if ids.name in (column.name for column in columns):
                 raise InputError(f"--id cannot be {ids.name!r}: the output has such a column.")
-            name = _as_text(pl.Series([ids.name]))[0]
-            columns.insert(0, _as_text(ids.cast(pl.String)).alias(name))
+            name = as_text(pl.Series([ids.name]))[0]
+            columns.insert(0, as_text(ids.cast(pl.String)).alias(name))
         flagged += columns[-1].count()
         file.write(pl.DataFrame(columns).write_csv(include_header=number == 0, float_precision=4))
     return flagged
-
-
-def _as_text(cells: pl.Series) -> pl.Series:
-    """Put a quote mark before any cell that a spreadsheet would run as a formula."""
-    runs = cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS)
-    return ("'" + cells).zip_with(runs.fill_null(False), cells).alias(cells.name)
 
 
 def _outcome(model: Model, rows: Rows) -> list[pl.Series]:
@@ -74,14 +65,14 @@ def _outcome(model: Model, rows: Rows) -> list[pl.Series]:
 
 def _explanations(model: Model, explanations: list[Explanation]) -> list[pl.Series]:
     reasons = ["; ".join(f"{text} ({n:+})" for text, n in e.reasons) for e in explanations]
-    columns = [_as_text(pl.Series("reasons", reasons, pl.String))]
+    columns = [as_text(pl.Series("reasons", reasons, pl.String))]
     if model.classes:
         changes = [
             e.change and "; ".join(f"{name} = {value}" for name, value in e.change.items())
             for e in explanations
         ]
         labels = [e.change and str(e.changed_label) for e in explanations]
-        columns.append(_as_text(pl.Series("smallest_change", changes, pl.String)))
+        columns.append(as_text(pl.Series("smallest_change", changes, pl.String)))
         columns.append(pl.Series("changes_to", labels, pl.String))
     return columns
 

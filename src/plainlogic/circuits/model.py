@@ -80,6 +80,15 @@ class Model:
         """A scorecard's rules in the table's own words."""
         return [formulas.describe(rule, self.circuit.columns) for rule in self.rules]
 
+    @cached_property
+    def line(self) -> tuple[float, float, float]:
+        """A predicted number is ``(gain * score + start) / divisor``, for these three in order.
+
+        Working in whole numbers keeps out the binary noise of 3 * 0.1, here and in every export.
+        """
+        divisor = 10.0 ** min(300, max(0, 2 - int(np.floor(np.log10(self.scale)))))
+        return round(self.scale * divisor, 9), round(self.offset * divisor, 0), divisor
+
     @property
     def n_conditions(self) -> int:
         """The conditions printed in a scorecard, repeats included, or the inputs of a network."""
@@ -103,9 +112,8 @@ class Model:
         """The label or number that each row of scores stands for."""
         if self.classes:
             return self.classes_[self.decide(scores)]
-        # Rounding removes the binary noise from 3 * 0.1.
-        places = 2 - int(np.floor(np.log10(self.scale)))
-        return np.round(self.scale * scores[:, 0] + self.offset, places)
+        gain, start, divisor = self.line
+        return (gain * scores[:, 0] + start) / divisor
 
     def decide(self, scores: NDArray[np.int32]) -> NDArray[np.intp]:
         """The place in ``classes`` of each row's label."""

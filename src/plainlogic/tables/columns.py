@@ -37,23 +37,19 @@ class Column:
     step: float = 1.0
 
     @cached_property
-    def _codes(self) -> dict[str, int]:
-        codes = dict.fromkeys(spelling.BLANK, MISSING)
-        codes |= {spelling.key(name): code for code, name in enumerate(self.categories)}
-        return codes | {name: code for code, name in enumerate(self.categories)}
-
-    @cached_property
-    def _codes_without_zeros(self) -> dict[str, int]:
-        """A spreadsheet turns the code 0042 into 42."""
-        codes = [(n, name) for n, name in enumerate(self.categories) if spelling.is_code(name)]
-        return {name.lstrip("0") or "0": code for code, name in reversed(codes)}
+    def codes(self) -> dict[str, int]:
+        """The code of each category as it is spelled here, and of each ``spelling.key``."""
+        listed = list(enumerate(self.categories))
+        # A spreadsheet turns the code 0042 into 42.
+        codes = {name.lstrip("0") or "0": n for n, name in listed[::-1] if spelling.is_code(name)}
+        codes |= dict.fromkeys(spelling.BLANK, MISSING)
+        codes |= {spelling.key(name): code for code, name in listed}
+        return codes | {name: code for code, name in listed}
 
     def code(self, text: str) -> int:
         """The place of a category however it is spelled, or ``MISSING`` or ``UNSEEN``."""
-        if text in self._codes:
-            return self._codes[text]
-        folded = spelling.key(text)
-        return self._codes.get(folded, self._codes_without_zeros.get(folded, UNSEEN))
+        codes = self.codes
+        return codes[text] if text in codes else codes.get(spelling.key(text), UNSEEN)
 
     def read(self, table: Table, place: int) -> Values:
         """The values of the table's column at ``place``, read as this type."""

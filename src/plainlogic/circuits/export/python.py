@@ -1,0 +1,70 @@
+"""A model as one Python file that imports only the standard library."""
+
+import inspect
+
+from plainlogic.circuits.export.source import Syntax, fill, gains, meaning, wording
+from plainlogic.circuits.model import Model
+from plainlogic.tables import spelling
+from plainlogic.tables.conditions import Condition
+
+_SYNTAX = Syntax("False", "(not {})", "{} and {}", "{} or {}", "{} != {}")
+_TESTS = {
+    ">=": "{x} >= {value!r}",
+    "<": "{x} < {value!r}",
+    "=": "{x} == {value!r}",
+    "!=": "{x} < {value!r} or {x} > {value!r}",
+    "missing": "math.isnan({x})",
+    "present": "not math.isnan({x})",
+    "in": "{x} in {codes}",
+    "not in": "{x} not in {codes}",
+}
+
+
+def to_python(model: Model) -> str:
+    """A module with ``predict(row)``. It reads cells with a copy of plainlogic's own code."""
+    circuit = model.circuit
+    constants, lines = [f"CLASSES = {model.classes!a}"], []
+    for place in circuit.used_columns:
+        column = circuit.columns[place]
+        if column.kind == "category":
+            constants.append(f"CODES_{place} = {dict(sorted(column.codes.items()))!a}")
+            lines.append(f"x{place} = _category(row[{column.name!a}], CODES_{place})")
+        else:
+            lines.append(f"x{place} = _{column.kind}(row, {column.name!a})")
+    for wire, condition in enumerate(circuit.conditions):
+        lines.append(f"w{wire} = {_test(condition)}  # {wording(circuit, condition)}")
+    lines += [f"w{wire} = {expression}" for wire, expression in _SYNTAX.gates(circuit)]
+    lines.append(f"points = {circuit.base.tolist()}")
+    for score in range(len(circuit.base)):
+        lines += [f"points[{score}] += {gain} * w{wire}" for wire, gain in gains(circuit, score)]
+    return fill(
+        "python.txt",
+        meaning=meaning(model),
+        spelling=inspect.getsource(spelling).partition("\n\n")[2],
+        constants="\n".join(constants),
+        scores=_indented([*lines, "return points"]),
+        decision=_indented(_decision(model)),
+    )
+
+
+def _test(condition: Condition) -> str:
+    value, codes = float(condition.value), tuple(map(int, condition.codes))
+    return _TESTS[condition.test].format(x=f"x{condition.column}", value=value, codes=codes)
+
+
+def _decision(model: Model) -> list[str]:
+    if not model.classes:
+        gain, start, divisor = model.line
+        return [f"return ({gain!r} * points[0] + {start!r}) / {divisor!r}, points[0]"]
+    if len(model.classes) == 2:
+        test = ">=" if model.positive else "<"
+        return [f"return CLASSES[points[0] {test} {model.cutoffs[0]}], points[0]"]
+    return [
+        f"margins = [score - cutoff for score, cutoff in zip(points, {model.cutoffs})]",
+        "best = margins.index(max(margins))",
+        "return CLASSES[best], points[best]",
+    ]
+
+
+def _indented(lines: list[str]) -> str:
+    return "\n".join(f"    {line}" for line in lines)

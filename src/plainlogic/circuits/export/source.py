@@ -1,0 +1,119 @@
+"""What the targets share: gates as expressions, the spellings of categories, and safe names."""
+
+import json
+import re
+import string
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from plainlogic.circuits import gates
+from plainlogic.circuits.circuit import Circuit
+from plainlogic.circuits.model import Model
+from plainlogic.errors import InputError
+from plainlogic.tables import spelling
+from plainlogic.tables.columns import MISSING, Column
+from plainlogic.tables.conditions import Condition
+
+#: What every target takes as a space in a category.
+SPACES = " \t\n\r\xa0"
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """How a language writes logic, as format strings."""
+
+    false: str
+    negation: str
+    both: str
+    either: str
+    differ: str
+
+    def gate(self, table: int, a: str, b: str) -> str:
+        """The expression for any of the 16 gates."""
+        corners = [(p, q) for p in (0, 1) for q in (0, 1)]
+        on = [corner for corner in corners if gates.output(table, *corner)]
+        off = [corner for corner in corners if corner not in on]
+        if not on or not off:
+            return self._signed(self.false, not on)
+        if len(on) == 1:
+            return self.both.format(self._signed(a, on[0][0]), self._signed(b, on[0][1]))
+        if len(off) == 1:
+            p, q = off[0]
+            return self.either.format(self._signed(a, not p), self._signed(b, not q))
+        for side, wire in enumerate((a, b)):
+            if on[0][side] == on[1][side]:
+                return self._signed(wire, on[0][side])
+        return self.differ.format(a, self._signed(b, table == gates.XOR))
+
+    def gates(self, circuit: Circuit) -> Iterator[tuple[int, str]]:
+        """Each gate's wire, and its expression over the wires ``w0``, ``w1`` and so on."""
+        for wire, (table, a, b) in enumerate(circuit.gates.tolist(), len(circuit.conditions)):
+            yield wire, self.gate(table, f"w{a}", f"w{b}")
+
+    def _signed(self, wire: str, plain: int) -> str:
+        return wire if plain else self.negation.format(wire)
+
+
+def gains(circuit: Circuit, score: int) -> list[tuple[int, int]]:
+    """The wires that add to one score, with their points."""
+    pairs = zip(circuit.outputs.tolist(), circuit.points[:, score].tolist(), strict=True)
+    return [(wire, points) for wire, points in pairs if points]
+
+
+def balanced_sum(terms: Sequence[str]) -> str:
+    """A sum in shallow brackets, because parsers limit the depth of an expression."""
+    if len(terms) <= 32:
+        return " + ".join(terms)
+    half = len(terms) // 2
+    return f"({balanced_sum(terms[:half])}) + ({balanced_sum(terms[half:])})"
+
+
+def spellings(column: Column, codes: Iterable[int]) -> list[str]:
+    """The texts that stand for these categories, once in lower case and with single spaces.
+
+    Some targets lower only ASCII letters and others all, so both results are listed.
+    """
+    wanted = set(codes)
+    names = {column.categories[code] for code in wanted - {MISSING}}
+    names |= spelling.BLANK if MISSING in wanted else set()
+    stems = names | {name.removesuffix(".") for name in names} | set(map(spelling.key, names))
+    stems |= {name.lstrip("0") or "0" for name in names if spelling.is_code(name)}
+    cased = {case(stem) for stem in stems for case in (str, str.upper, str.lower, str.title)}
+    cased |= {unicodedata.normalize("NFD", text) for text in cased}
+    lowered = {low for text in cased for low in (text.lower(), text.translate(_ASCII_LOWER))}
+    texts = {text + end for text in lowered for end in ("", ".", ".0", ".00")}
+    return sorted(text for text in texts if column.code(text) in wanted)
+
+
+def quoted(text: str) -> str:
+    """Text in quotes, on one line of ASCII, so that it cannot end the comment that it is in."""
+    return json.dumps(text)
+
+
+def wording(circuit: Circuit, condition: Condition) -> str:
+    """A condition, for a comment."""
+    return quoted(condition.describe(circuit.columns[condition.column]))
+
+
+def meaning(model: Model) -> str:
+    """One sentence on what the points stand for, without any of the user's text."""
+    line = f"{model.scale!r} * points + {model.offset!r}"
+    if len(model.classes) > 2:
+        return f"The probabilities are the softmax of {model.scale!r} * points."
+    return f"The log-odds of the positive class are {line}." if model.classes else f"It is {line}."
+
+
+def require_identifier(name: str) -> None:
+    """Raise unless a name can start the identifiers of C and Verilog."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise InputError(f"--name takes a letter, then letters, digits or _, but got {name!r}.")
+
+
+def fill(template: str, **parts: object) -> str:
+    """One of this package's templates, with its ``$name`` places filled."""
+    text = (files(__package__) / "templates" / template).read_text("utf-8")
+    return string.Template(text).substitute(parts)
