@@ -352,3 +352,112 @@ def test_facts_about_several_individuals(reasoner, case, verdict):
         reasoner.ask("Is there diversity jurisdiction?", context=case, rules=book).verdict
         == verdict
     )
+
+
+DOUBTED = "A claim is paid if it is valid. "
+
+
+@pytest.mark.parametrize(
+    ("policy", "case", "result"),
+    [
+        (
+            "An order is safe if none of the following apply:\n- it is late\n- it is torn",
+            {"late": 1, "torn": 1},
+            "no",
+        ),
+        (
+            "An order is safe if none of the following apply:\n- it is late\n- it is torn",
+            {"late": 0, "torn": 0},
+            "yes",
+        ),
+        (
+            "An order is safe if at least two of these hold:\n- it is new\n- it is red\n- it is dry",
+            {"new": 1, "red": 0, "dry": 1},
+            "yes",
+        ),
+        (
+            "If an order is late, it gets a refund of 50% of the price. An order does not get a refund if it is a gift.",
+            {"late": 1, "gift": 1},
+            "no",
+        ),
+        (
+            DOUBTED + "The following are not paid:\n- alcohol\n- fines",
+            {"valid": 1, "alcohol": 1},
+            "no",
+        ),
+        (DOUBTED + "Claims over $500 need approval before they are paid.", {"valid": 1}, "failed"),
+        (DOUBTED + "However, late claims are not.", {"valid": 1}, "failed"),
+        (DOUBTED + "\n\n## Not covered\n\n- Water damage\n- Theft", {"valid": 1}, "failed"),
+        (
+            "## Laptops\nA claim is paid if it is under 2 years old.\n## Cables\nA claim is paid if it is under 1 year old.",
+            {"old": 1.5},
+            "failed",
+        ),
+        ("A payment is taxed if it is a purchase.", {}, "unknown"),
+        (
+            "A loan is approved if the amount is at most 30% of the income.",
+            {"amount": 100},
+            "unknown",
+        ),
+        (
+            "A claim is paid if it is filed within 30 days of the accident.",
+            {"accident": "2020-01-01", "filed date": ""},
+            "unknown",
+        ),
+        (
+            "A claim is paid if it is filed within 30 days of the accident.",
+            {"accident": "9999-12-31"},
+            "unknown",
+        ),
+        (
+            "A booking is fined if it is cancelled within 2 days of arrival.",
+            {"arrival": "2027-03-21", "cancelled": "2027-03-20"},
+            "yes",
+        ),
+        ("If an order is late, it gets the price minus a fee of $10.", {"late": 1}, "yes"),
+        ("An order gets a discount if it is over $100.", {"price": 101}, "yes"),
+        ('"Senior" means a person who is 65 or older. Seniors ride free.', {"age": 70}, "yes"),
+    ],
+)
+def test_policies_that_invite_a_wrong_verdict(compiled, policy, case, result):
+    decision = compiled(policy).decide_many([case])[0][0]
+    assert (decision.value or decision.verdict) == result
+
+
+def test_a_review_lifts_a_doubt(compiled):
+    book = compiled(DOUBTED + "Claims over $500 need approval before they are paid.")
+    assert "may limit" in faults(book)
+    assert book.reviewed(book.unreviewed).decide({"valid": 1}, "X is paid").verdict == "yes"
+
+
+@pytest.mark.parametrize("result", ["X does not get a pas", "X does not get the pass"])
+def test_a_misspelt_exception_gives_no_yes(result):
+    book = written(
+        "Rule: IF X is old THEN X gets a pass", f"Exception: IF X is banned THEN {result}"
+    )
+    assert book.decide({"old": 1, "banned": 1}, "X gets a pass").verdict == "failed"
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("Does it get a refund?", "$100.00"),
+        ("Must the item be returned?", "unknown"),
+        ("Was the item returned?", "unknown"),
+    ],
+)
+def test_a_question_in_other_words(reasoner, question, result):
+    case = "The item is a faulty item. It is not a gift card. It is in its original packaging. The price is $100."
+    answer = reasoner.ask(question, context=case, rules=Rulebook.load(EXAMPLES / "refunds.rules"))
+    assert (answer.value or answer.verdict) == result
+
+
+def test_compiling_again_follows_a_changed_outcome(compiled):
+    policy = "Members get a gift of $5. This does not apply to staff."
+    book = Rulebook.parse(
+        compiled(policy).document.written().replace("only those listed", "there may be others")
+    )
+    raised = compiled(policy.replace("$5", "$6"), previous=book.reviewed(book.unreviewed))
+    assert len(raised.unreviewed) == 2
+    assert raised.decide({"member": 1, "staff": 1}).verdict == "no"
+    assert raised.decide({"member": 0, "staff": 0}).verdict == "unknown"

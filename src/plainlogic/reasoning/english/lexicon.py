@@ -5,7 +5,12 @@ from functools import lru_cache
 
 import lemminflect
 
-from plainlogic.reasoning.english.words import AUXILIARIES, BE, HAVE, is_content
+from plainlogic.reasoning.english.words import AUXILIARIES, BE, HAVE, is_content, word_set
+
+_THINGS_THAT_END_SO = word_set("""
+    order offer number printer computer container letter voucher transfer paper server water door
+    monitor error sensor motor floor event rent patent accident grant plant restaurant fee tree list
+""")
 
 _remembered = lru_cache(maxsize=50_000)
 
@@ -48,6 +53,8 @@ def can_be_adjective(word: str) -> bool:
 
 
 def may_be_person(noun: str) -> bool:
+    if noun in _THINGS_THAT_END_SO or noun.endswith("ment"):
+        return False
     return bool(re.search(r"(?:er|or|ist|ant|ent|ee|ian|man|person|child|guest|adult)$", noun))
 
 

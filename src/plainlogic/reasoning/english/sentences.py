@@ -25,9 +25,12 @@ _UNFINISHED = re.compile(
 )
 _ANY_ONE = re.compile(r"\b(either|(any|one|at least one)( one)? of|any)\b", re.IGNORECASE)
 POINTER = re.compile(
-    r"\s+(?:(?:all|any|both|either|(?:at least |any )?one|each) of )?(?:the following|these)"
+    r"\s+(?:(?:(?:at least|at most|exactly|any) )?\w+(?: or more)? of )?(?:the following|these)"
     r"(?: \w+)?(?: (?:apply|applies|hold|holds|(?:is|are) (?:true|met)))?$",
     re.IGNORECASE,
+)
+_COUNTS = re.compile(
+    r"\b(?:none|most|two|three|four|five|\d+)(?: or more)? of (?:the following|these)\b"
 )
 _REPLY = re.compile(r"(yes|no)[.!]?", re.IGNORECASE)
 _ENDS_SENTENCES_TOO = re.compile(r'(?:Inc|Ltd|Co|Corp|Jr|Sr)\.|(?:[A-Za-z]\.){2,}|".*[.!?]"')
@@ -127,6 +130,9 @@ def _with_items(lead: str, items: list[str]) -> str:
         item[0].lower() + item[1:] if _starts_plainly(item) else item for item in bare if item
     ]
     joined = (" or " if alternatives else " and ").join(lowered)
+    if _COUNTS.search(lead):
+        # Joined by "and" or "or", it would say something else.
+        return f"{lead} {'; '.join(lowered)}."
     return f"{POINTER.sub('', lead.removesuffix(':'))} {joined}."
 
 

@@ -80,7 +80,7 @@ def kinds(subject: Words, be: Words, head: Words, *, counted: bool, alone: bool)
 def _with_article(words: Words, counted: bool) -> Words:
     words = words[1:] if words[0] in INDEFINITE and len(words) > 1 else words
     end = find(words, PREPOSITIONS, 1) or len(words)
-    noun = words[end - 1]
+    noun = words[end - 1].title()
     if quantities(words[:1]) or not (
         counted or lexicon.is_plural(noun) or not lexicon.is_known(noun)
     ):

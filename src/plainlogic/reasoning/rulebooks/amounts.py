@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_UP, Decimal
 from fractions import Fraction
@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import Quantity, quantities
-from plainlogic.reasoning.english.words import Words, find, join, split
+from plainlogic.reasoning.english.words import Words, find, is_content, join, split, word_set
 from plainlogic.reasoning.rulebooks.document import Document
 from plainlogic.reasoning.rulebooks.facts import column_key, with_unit
 
@@ -27,6 +27,10 @@ _MODES = {
     "down": ROUND_DOWN,
 }
 _SIGNS = {"dollars": "$", "euros": "€", "sterling": "£"}
+# With these, the one amount in a clause is not the clause's value.
+_ARITHMETIC = word_set(
+    "minus plus less more than per each every capped maximum minimum up least most"
+)
 _DAY, _MONTH = Fraction(1, 365), Fraction(1, 12)
 
 
@@ -85,19 +89,28 @@ class Formula:
             return self.written
         operand = lookup(value_key(self.operand))
         if isinstance(operand, date) and self.amount.dimension == "duration":
-            return self.moved(operand).isoformat()
+            moved = self.moved(operand)
+            return moved.isoformat() if moved else None
         if isinstance(operand, Quantity) and self.amount.dimension == "percent":
             share = rounding.apply(operand.value * self.amount.value / 100)
             return with_unit(f"{share:f}", _SIGNS.get(operand.dimension, ""))
         return None
 
-    def moved(self, start: date) -> date:
+    def moved(self, start: date) -> date | None:
         """Months and years go by the calendar, and stop at the end of a shorter month."""
         span = -self.amount.value if self.backwards else self.amount.value
-        if re.search("month|year", self.written) and (span / _MONTH).denominator == 1:
-            year, month = divmod(start.year * 12 + start.month - 1 + int(span / _MONTH), 12)
-            return date(year, month + 1, min(start.day, calendar.monthrange(year, month + 1)[1]))
-        return start + timedelta(int(span / _DAY))
+        try:
+            if re.search("month|year", self.written) and (span / _MONTH).denominator == 1:
+                year, month = divmod(start.year * 12 + start.month - 1 + int(span / _MONTH), 12)
+                return date(
+                    year, month + 1, min(start.day, calendar.monthrange(year, month + 1)[1])
+                )
+            # A case's dates have no time of day, so hours cannot be counted from them.
+            return (
+                None if re.search("hour|min", self.written) else start + timedelta(int(span / _DAY))
+            )
+        except (OverflowError, ValueError):
+            return None
 
 
 def formula(clause: str) -> Formula | None:
@@ -115,9 +128,11 @@ def formula(clause: str) -> Formula | None:
     relative = {"percent": ("of",), "duration": ("after", "before", "of", "from")}.get(
         amount.dimension, ()
     )
+    if _ARITHMETIC & set(words):
+        return None
     if rest[:1] and rest[0] in relative and len(rest) > 1:
         return Formula(amount, written, _operand(rest[1:]), rest[0] == "before")
-    return Formula(amount, written)
+    return Formula(amount, written) if len(rest) < 2 and all(map(is_content, rest)) else None
 
 
 def _operand(words: Words) -> str:
@@ -131,13 +146,20 @@ class Window:
 
     span: Formula
     event: str
+    either_side: bool
 
-    def holds(self, lookup: Lookup, today: date) -> bool | None:
-        """The event's own date counts if the case has one, and otherwise today's."""
+    def holds(self, lookup: Lookup, today: date | None) -> bool | None:
+        """The event's own date counts if the case has one, and otherwise ``today``."""
         start, event = lookup(value_key(self.span.operand)), lookup(value_key(self.event)) or today
         if not (isinstance(start, date) and isinstance(event, date)):
             return None
-        return min(start, self.span.moved(start)) <= event <= max(start, self.span.moved(start))
+        other = (
+            replace(self.span, backwards=not self.span.backwards).moved(start)
+            if self.either_side
+            else start
+        )
+        limit = self.span.moved(start)
+        return min(limit, other) <= event <= max(limit, other) if limit and other else None
 
 
 def window(clause: str) -> Window | None:
@@ -146,4 +168,4 @@ def window(clause: str) -> Window | None:
     if not (span and span.operand and start and words[span.amount.start - 1] == "within"):
         return None
     said = [word for word in words[start : span.amount.start] if lexicon.verb_forms(word)]
-    return Window(span, said[0] if said else "")
+    return Window(span, said[0] if said else "", words[span.amount.end] == "of")

@@ -11,6 +11,7 @@ from plainlogic.reasoning.rulebooks import records
 from plainlogic.reasoning.rulebooks.amounts import Rounding, formula
 from plainlogic.reasoning.rulebooks.application import Application
 from plainlogic.reasoning.rulebooks.asking import read_question
+from plainlogic.reasoning.rulebooks.doubts import doubt_on
 from plainlogic.reasoning.rulebooks.extraction import Extractor
 from plainlogic.reasoning.rulebooks.grounding import SOMEONE_ELSE
 from plainlogic.reasoning.rulebooks.judging import judge
@@ -73,17 +74,17 @@ def _answer(case: Application, solver: Solver) -> Answer:
     answer = replace(
         conclude(case.problem(), solver), rulebook=document.hash(), today=case.today.isoformat()
     )
+    reasons = [doubt_on(outcome, case.policy) for outcome in case.outcomes or case.policy.outcomes]
     # With a list that is taken as complete, any sentence that was not read may change the verdict.
-    if unread := next((fact for fact in case.facts if fact.logic is None), None):
-        reason = f'Could not read "{unread.text}": {unread.problem}.'
+    reasons += [f'Could not read "{f.text}": {f.problem}.' for f in case.facts if f.logic is None]
+    if reason := next(filter(None, reasons), None):
         return replace(answer, verdict="failed", choice=None, proof=(), missing=(), reason=reason)
-    worked_out = (
-        formula(case.outcomes[0].text)
-        if len(case.outcomes) == 1 and answer.verdict == "yes"
-        else None
-    )
-    return (
-        replace(answer, value=worked_out.value(case.lookup, Rounding.of(document)))
-        if worked_out
-        else answer
-    )
+    conclusions = {step.conclusion for step in answer.proof}
+    for outcome in case.outcomes if answer.verdict == "yes" else ():
+        worked_out = formula(outcome.text)
+        if worked_out and (
+            len(case.outcomes) == 1
+            or any(worked_out.written in text and " not " not in text for text in conclusions)
+        ):
+            return replace(answer, value=worked_out.value(case.lookup, Rounding.of(document)))
+    return answer

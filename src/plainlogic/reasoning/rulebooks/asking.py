@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plainlogic.logic.statements import Clause, clauses
+from plainlogic.logic.statements import Clause, any_of, clauses
 from plainlogic.logic.syntax import VARIABLES, parse, write
 from plainlogic.reasoning.english import verbs
+from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.words import DEFINITE, is_capitalised, join, split
 from plainlogic.reasoning.meaning.predication import take_apart
 from plainlogic.reasoning.meaning.vocabulary import Vocabulary
@@ -13,7 +14,7 @@ from plainlogic.reasoning.premises import Sentence
 from plainlogic.reasoning.readings.building import denial
 from plainlogic.reasoning.rulebooks import matching
 from plainlogic.reasoning.rulebooks.application import Application
-from plainlogic.reasoning.rulebooks.facts import matter
+from plainlogic.reasoning.rulebooks.facts import identity, matter
 from plainlogic.reasoning.rulebooks.grounding import common_kinds
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 from plainlogic.reasoning.translation.passage import jobs, whole
@@ -30,13 +31,11 @@ def read_question(case: Application) -> None:
         literally = exact or next(iter(options), write(whole(claim.text)))
         case.subject = _subject(literally, case) or case.subject
         case.outcomes += _outcomes_in(policy, literally)
-        if (
-            not exact
-            and not _asks_for_a_fact(policy, options)
-            and (outcome := _nearest(claim.text, case))
+        if not (exact or _asks_for_a_fact(policy, options)) and (
+            near := _nearest(claim.text, case)
         ):
-            case.outcomes.append(outcome)
-            said = case.about_subject(Clause(outcome.text))
+            case.outcomes += near
+            outcome, said = near[0], case.about_subject(any_of(*(Clause(o.text) for o in near)))
             literally = write(
                 denial(said) if matching.is_reversed(claim.text, outcome.text) else said
             )
@@ -82,7 +81,8 @@ def _asks_for_a_fact(policy: Policy, options: list[str]) -> bool:
     return any(matter(c.text, policy) in inputs for logic in options for c in clauses(parse(logic)))
 
 
-def _nearest(question: str, case: Application) -> Outcome | None:
+def _nearest(question: str, case: Application) -> list[Outcome]:
+    """The outcome that a question is nearest to, with those that differ only in their amount."""
     policy = case.policy
     question = question.replace(case.subject, "it") if _is_name(case.subject.split()) else question
     headings = [entry.head.text for entry in policy.document.of("Section")]
@@ -94,4 +94,11 @@ def _nearest(question: str, case: Application) -> Outcome | None:
     best = max(
         (outcome for outcome in policy.outcomes if outcome.conditions()), key=fit, default=None
     )
-    return best if best and fit(best)[0] else None
+    if not (best and fit(best)[0]):
+        return []
+    vague = not quantities(split(question))
+    return [
+        o
+        for o in policy.outcomes
+        if o is best or (vague and identity(o.text, policy) == identity(best.text, policy))
+    ]

@@ -16,7 +16,8 @@ from plainlogic.reasoning.english.words import split
 from plainlogic.reasoning.readings.building import denial
 from plainlogic.reasoning.rulebooks.deciding import Decider
 from plainlogic.reasoning.rulebooks.document import RULE_LABELS, Line, suggestion
-from plainlogic.reasoning.rulebooks.facts import Fact, identity
+from plainlogic.reasoning.rulebooks.doubts import NO_LOGIC, doubts
+from plainlogic.reasoning.rulebooks.facts import Fact, column_key, identity
 from plainlogic.reasoning.rulebooks.grounding import Grounded
 from plainlogic.reasoning.rulebooks.matching import gist
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy, in_force, parsed
@@ -50,11 +51,17 @@ def check(policy: Policy, solver: ClingoSolver) -> list[Finding]:
 
 
 def _gaps(policy: Policy) -> Iterator[Finding]:
+    yield from (_at(entry.head, problem) for entry, problem in doubts(policy).values())
     for entry in policy.document.of("Sentence"):
         if not entry.all(*RULE_LABELS, "Not a rule"):
-            yield _at(
-                entry.head, 'This sentence has no logic. Add a "Rule:" line, or "Not a rule:".'
-            )
+            yield _at(entry.head, NO_LOGIC)
+    plain = [
+        fact for fact in map(Fact, policy.document.of("Fact")) if fact.column and not fact.values
+    ]
+    owners: dict[object, Fact] = {}
+    for fact in plain:
+        if (first := owners.setdefault(column_key(fact.column), fact)) is not fact:
+            yield _at(fact.entry.head, f'"{first.text}" has this column too.', fault=False)
     for entry in policy.document.of("Outcome"):
         try:
             policy.outcome(entry.head.text)

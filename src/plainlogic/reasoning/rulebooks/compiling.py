@@ -10,7 +10,7 @@ from plainlogic.reasoning.premises import Translator
 from plainlogic.reasoning.question import MAX_CHARACTERS
 from plainlogic.reasoning.rulebooks.document import ONLY_WAYS, OTHER_WAYS, Document, Entry, Line
 from plainlogic.reasoning.rulebooks.drafting import draft
-from plainlogic.reasoning.rulebooks.facts import new_facts
+from plainlogic.reasoning.rulebooks.facts import identity, new_facts
 from plainlogic.reasoning.rulebooks.outline import outline, read_item
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 
@@ -19,7 +19,7 @@ _OPEN_LIST = re.compile(
 )
 _OWN = ("Outcome", "Fact", "Example", "Reading")
 _ROUNDING = Entry(Line("Rounding", "half up to 0.01"))
-_GONE = "# This sentence is no longer in the policy. Its corrected lines are kept for reference."
+_GONE = "# This is no longer in the policy. Its corrected lines are kept for reference."
 
 
 def compile_policy(text: str, translator: Translator, previous: Document | None = None) -> Document:
@@ -31,15 +31,23 @@ def compile_policy(text: str, translator: Translator, previous: Document | None 
     if all(heading for heading, _ in parts):
         raise InputError("The policy has no sentences.")
     previous = previous or Document(())
-    kept: dict[str, list[Entry]] = {}
-    for entry in (*previous.of("Section"), *previous.of("Sentence")):
-        kept.setdefault(f"{entry.head.label} {entry.head.text}", []).append(entry)
+    # What the compiler wrote for the earlier text tells a person's corrections from its own work.
+    old = [e for e in previous.entries if e.head.label in ("Section", "Sentence")]
+    drafts = _entries([(e.head.label == "Section", e.head.text) for e in old], translator)
+    kept: dict[Line, list[tuple[Entry, Entry]]] = {}
+    for entry, drafted in zip(old, drafts, strict=True):
+        kept.setdefault(entry.head, []).append((entry, drafted))
     entries = [
-        (kept.get(f"{e.head.label} {e.head.text}") or [e]).pop(0)
-        for e in _entries(parts, translator)
+        _merged(new, *kept[new.head].pop(0)) if kept.get(new.head) else new
+        for new in _entries(parts, translator)
     ]
-    gone = [entry for left in kept.values() for entry in left if entry.head.label == "Sentence"]
-    comments = (*previous.closing_comments, *_corrections(gone, previous, translator))
+    gone = [
+        entry for left in kept.values() for entry, drafted in left if _is_edited(entry, drafted)
+    ]
+    comments = (
+        *previous.closing_comments,
+        *(line for entry in gone for line in _as_comments(entry)),
+    )
     start = [*(previous.of("Rounding") or [_ROUNDING]), *entries]
     return with_vocabulary(
         Document((*start, *(e for e in previous.entries if e.head.label in _OWN)), comments)
@@ -49,12 +57,21 @@ def compile_policy(text: str, translator: Translator, previous: Document | None 
 def with_vocabulary(document: Document) -> Document:
     """Add an entry for each outcome and fact that has none, and drop outcomes that no rule has."""
     policy = Policy(document)
-    lines = {}
+    lines, comments = {}, list(document.closing_comments)
     for entry in document.of("Outcome"):
-        try:
-            lines[policy.outcome(entry.head.text).text] = entry
-        except InputError:
-            continue
+        # An outcome whose amount was changed is still that outcome.
+        same = [
+            o
+            for o in policy.outcomes
+            if identity(o.text, policy) == identity(entry.head.text, policy)
+        ]
+        exact = [o for o in same if policy.key(o.text) == policy.key(entry.head.text)]
+        for outcome in exact or [o for o in same if o.text not in lines][:1]:
+            lines[outcome.text] = replace(entry, head=replace(entry.head, text=outcome.text))
+        edited = entry.get("Ways") == OTHER_WAYS or any(
+            line.comments for line in (entry.head, *entry.lines)
+        )
+        comments += _as_comments(entry) if edited and not same else []
     outcomes = [lines.get(outcome.text) or _outcome_entry(outcome) for outcome in policy.outcomes]
     rules = [entry for entry in document.entries if entry.head.label not in _OWN]
     rest = [
@@ -63,7 +80,7 @@ def with_vocabulary(document: Document) -> Document:
         *document.of("Reading"),
         *document.of("Example"),
     ]
-    return replace(document, entries=(*rules, *outcomes, *rest))
+    return replace(document, entries=(*rules, *outcomes, *rest), closing_comments=tuple(comments))
 
 
 def _outcome_entry(outcome: Outcome) -> Entry:
@@ -90,18 +107,23 @@ def _entries(parts: list[tuple[bool, str]], translator: Translator) -> Iterator[
             )
 
 
-def _corrections(gone: list[Entry], previous: Document, translator: Translator) -> Iterator[str]:
-    """As comments, the entries of vanished sentences that are not as the compiler wrote them."""
-    if not gone:
-        return
-    parts = [
-        (e.head.label == "Section", e.head.text)
-        for e in previous.entries
-        if e.head.label in ("Section", "Sentence")
-    ]
-    compiled = {entry.stamp() for entry in _entries(parts, translator)}
-    for entry in gone:
-        if entry.stamp() not in compiled or any(
-            line.comments for line in (entry.head, *entry.lines)
-        ):
-            yield from (_GONE, *(f"# {line}" for line in entry.written()))
+def _merged(new: Entry, old: Entry, drafted: Entry) -> Entry:
+    """A sentence can change its meaning with the one before it, and then needs another review."""
+    if new.stamp() == drafted.stamp():
+        return old
+    if not _is_edited(old, drafted):
+        return new
+    note = Line("Note", "What it refers to has changed. Its corrected lines may be out of date.")
+    return replace(
+        old, lines=(*(line for line in old.lines if line.label not in ("Reviewed", "Note")), note)
+    )
+
+
+def _is_edited(entry: Entry, drafted: Entry) -> bool:
+    return entry.stamp() != drafted.stamp() or any(
+        line.comments for line in (entry.head, *entry.lines)
+    )
+
+
+def _as_comments(entry: Entry) -> list[str]:
+    return [_GONE, *(f"# {line}" for line in entry.written())]

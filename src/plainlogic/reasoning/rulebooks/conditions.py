@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from plainlogic.logic.statements import Clause, Statement, all_of, any_of
+from plainlogic.errors import InputError
+from plainlogic.logic.statements import Clause, Not, Statement, all_of, any_of
+from plainlogic.logic.syntax import count
 from plainlogic.reasoning.english import lexicon, verbs
+from plainlogic.reasoning.english.numbers import cardinal
 from plainlogic.reasoning.english.sentences import POINTER
 from plainlogic.reasoning.english.words import (
     AUXILIARIES,
@@ -36,6 +39,18 @@ _ANY = re.compile(
 _ALL = re.compile(
     r"\b(?:all|both|each)(?: of)? (?:the following|these)\b|\b(?:both|all):?$", re.IGNORECASE
 )
+_HOW_MANY = re.compile(
+    r"\b((?:at least|at most|exactly|any|but|than) |)"
+    r"(none|most|several|some|\d+|one|two|three|four|five|six)"
+    r"(?: or more)? of (?:the following|these)\b"
+)
+_BOUNDS = {
+    "": "AT LEAST",
+    "any ": "AT LEAST",
+    "at least ": "AT LEAST",
+    "at most ": "AT MOST",
+    "exactly ": "EXACTLY",
+}
 _LAST_WORD = re.compile(r"[\s,;.:]*(?:\b(and|or)\b)?[\s,;.:]*$", re.IGNORECASE)
 _IT_IS = ("this", "is")
 GUESSED = 'The list does not say "and" or "or". It was read as "{}".'
@@ -59,6 +74,13 @@ def read_coarsely(item: Item) -> Coarse | None:
     if not link:
         # A list of things that the lead-in is true of.
         link, start = "if", _IT_IS
+        if lead[:2] == ("the", "following") and (verb := verbs.predicate_start(lead)):
+            # "The following are not covered"
+            return Coarse(
+                ("it", *lead[verb:]),
+                link,
+                _listed(item, ("X", "is"), alternatives=True, needed=False)[0],
+            )
         lists = lead[-1:] in (("include",), ("includes",), ("are",)) and len(lead) > 1
         outcome = (
             (*_IT_IS, "among", *lead[:-1]) if lists else (*(w for w in lead if w != "your"), "this")
@@ -136,6 +158,14 @@ def _listed(
         if _ALL.search(item.text) or said == {"and"}
         else None
     )
+    if counted := _HOW_MANY.search(item.text):
+        number = 0 if counted[2] == "none" else cardinal(counted[2])
+        if number is None or counted[1] not in _BOUNDS:
+            raise InputError(f'"{counted[0]}" does not say how many')
+        if number != 1 or counted[1] in ("at most ", "exactly "):
+            return (
+                count(_BOUNDS[counted[1]], int(number), parts) if number else Not(any_of(*parts))
+            ), ""
     if len(said) > 1:
         return joining([ending.lower() or "," for ending in endings[:-1]])(parts)[
             0
@@ -171,7 +201,9 @@ def _completed(start: Words, words: Words) -> Words:
     if (at := find(start, ("following",), 1)) and start[at - 1] == "the":
         return (*start[: at - 1], *words, *start[at + 1 :])
     if _is_whole(words) and (
-        start in ((), _IT_IS) or start[-1] in ("meet", "satisfy") or not verbs.is_clause(start)
+        start in ((), _IT_IS, ("X", "is"))
+        or start[-1] in ("meet", "satisfy")
+        or not verbs.is_clause(start)
     ):
         return words
     if _is_predicate(words, start) or (start and (verbs.is_clause(start) or start[-1] == "be")):

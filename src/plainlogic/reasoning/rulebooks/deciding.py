@@ -11,6 +11,7 @@ from plainlogic.logic.outcome import Verdict
 from plainlogic.logic.solver import ClingoSolver, LimitError
 from plainlogic.logic.statements import Not
 from plainlogic.reasoning.rulebooks.amounts import Rounding, formula
+from plainlogic.reasoning.rulebooks.doubts import doubt_on
 from plainlogic.reasoning.rulebooks.grounding import Grounded
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 from plainlogic.reasoning.rulebooks.rows import RowReader
@@ -45,6 +46,7 @@ class Decider:
         self.outcomes, self.solver = outcomes, solver
         self.grounded = Grounded(policy, outcomes)
         self.reader = RowReader(policy, self.grounded)
+        self.doubts = [doubt_on(outcome, policy) for outcome in outcomes]
         self.rounding = Rounding.of(policy.document)
         self.formulas = [formula(outcome.text) for outcome in outcomes]
 
@@ -101,8 +103,8 @@ class Decider:
 
     def _decision(self, at: int, ruling: Ruling) -> Decision:
         grounded, text = self.grounded, self.outcomes[at].text
-        if lost := grounded.untranslated(at):
-            return Decision(text, "failed", reasons=(f'Could not translate "{lost}".',))
+        if doubt := self.doubts[at]:
+            return Decision(text, "failed", reasons=(doubt,))
         holding, failing = ruling.used
         known = [(i, fact) for i, fact in enumerate(grounded.facts) if (holding | failing) >> i & 1]
         cited = [

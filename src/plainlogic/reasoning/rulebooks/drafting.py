@@ -34,6 +34,7 @@ from plainlogic.reasoning.rulebooks.document import Document, Entry, Line
 from plainlogic.reasoning.rulebooks.matching import ENTITLEMENT, gist, is_negative
 from plainlogic.reasoning.rulebooks.outline import read_item
 from plainlogic.reasoning.rulebooks.policy import Policy
+from plainlogic.reasoning.translation.discourse import LEANS_ON_LAST, leans_on
 
 # Beyond this, splitting every "and" and "or" gives more noise than structure.
 _FINE_WORDS = 28
@@ -112,9 +113,15 @@ def _may_be_rule(text: str) -> bool:
 
 
 def _lines(text: str, translated: Sentence | None, outcomes: list[str]) -> list[Line]:
-    if not (_may_be_rule(text) or _excepted(split_prose(text))):
-        return [Line("Not a rule", "")]
     words = split_prose(text)
+    if defined := _definition(words):
+        return [Line("Rule", write(defined))]
+    if text.count("|") > 2 or (
+        leans_on(words, ("if",)) and not (_excepted(words) and outcomes) and words[0] != "then"
+    ):
+        return [Line("Untranslated", "it is a table" if "|" in text else LEANS_ON_LAST)]
+    if not (_may_be_rule(text) or _excepted(words)):
+        return [Line("Not a rule", "")]
     if (excepted := _excepted(words)) and outcomes:
         return [Line("Exception", write(If(excepted, denial(Clause(outcomes[-1])))))]
     coarse = None if translated and translated.logic else read_coarsely(read_item(text))
@@ -138,6 +145,28 @@ def _lines(text: str, translated: Sentence | None, outcomes: list[str]) -> list[
             note="It is kept whole.",
         )
     return [_line(found, outcomes), *([Line("Note", found.note)] if found.note else [])]
+
+
+def _definition(words: Words) -> Statement | None:
+    """Read '"Senior" means a person who is 65 or older'."""
+    at = find(words[:5], ("means",), 1)
+    term = tuple(word.strip('"').lower() for word in words[:at] if word not in ("a", "an", "the"))
+    if not (
+        at
+        and term
+        and words[at + 1 : at + 2]
+        and words[at + 1] in ("a", "an", "any", "anyone", "someone")
+    ):
+        return None
+    phrase = (
+        ("a", *words[at + 2 :])
+        if words[at + 1] == "any"
+        else ("someone", *words[at + 2 :])
+        if words[at + 1] == "anyone"
+        else words[at + 1 :]
+    )
+    found = described(("X",), phrase, Scope(words))
+    return If(found[0][0], Clause(join(("X", "is", *verbs.one_of(term))))) if found else None
 
 
 def _excepted(words: Words) -> Statement | None:

@@ -159,6 +159,12 @@ def _described(clause: Clause, policy: Policy) -> tuple[str, str, list[str]]:
             and template[1] not in ("years", "year")
         )
         own = subject if bare and subject else own
+        # "30% of the income" is no column of the amount itself.
+        own += (
+            ["percent", "of", *map(str, whole.terms[1:])]
+            if template[1] == "%" and whole.terms[1:]
+            else []
+        )
         return *template, [_name(own or [AMOUNT]), _name([*subject, *own])]
     return join(words), "", [_name(said), _name(words)]
 

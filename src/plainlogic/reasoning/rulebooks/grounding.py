@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from plainlogic.logic.statements import Atom, Clause, Statement, atoms
+from plainlogic.logic.statements import Atom, Clause, Statement, atoms, clauses
 from plainlogic.logic.syntax import VARIABLES, parse, variables_in
 from plainlogic.reasoning.english.words import join, split, word_set
 from plainlogic.reasoning.meaning.theory import read_together
 from plainlogic.reasoning.rulebooks.facts import Fact
-from plainlogic.reasoning.rulebooks.matching import gist
 from plainlogic.reasoning.rulebooks.policy import Outcome, Policy
 from plainlogic.reasoning.rulebooks.provisions import renamed
 
@@ -16,6 +15,7 @@ SOMEONE_ELSE = "the other party"
 _IS_A = (("X", "is", "a"), ("X", "is", "an"))
 THINGS = word_set("""
     application claim order item request booking purchase product case transaction expense
+    invoice loan ticket payment parcel shipment
 """)
 CASE_NOUNS = THINGS | word_set("person applicant claimant customer")
 
@@ -25,7 +25,14 @@ def common_kinds(policy: Policy, outcomes: Sequence[Outcome]) -> list[Clause]:
 
     "X is a member" is not among them: it may be just what a case turns on.
     """
-    inputs = [(clause, split(clause.text)) for clause in policy.inputs(outcomes)]
+    scopes = [p.scope for outcome in policy.behind(outcomes) for p, _ in outcome.provisions]
+    # Only a rule's subject: in "a payment is taxed if it is a purchase", "purchase" is a condition.
+    tested = {clause for scope in scopes for part in scope[1:] for clause in clauses(part)}
+    inputs = [
+        (c, split(c.text))
+        for c in policy.inputs(outcomes)
+        if c not in tested and any(s[:1] == (c,) for s in scopes)
+    ]
     kinds = [(c, words[3]) for c, words in inputs if len(words) == 4 and words[:3] in _IS_A]
     return [clause for clause, noun in kinds if noun in CASE_NOUNS]
 
@@ -45,9 +52,7 @@ class Grounded:
         self.kinds = common_kinds(policy, outcomes)
         nouns = {join(split(kind.text)[3:]) for kind in self.kinds}
         self.subject = f"the {nouns.pop()}" if len(nouns) == 1 else "the case"
-        sentences = policy.premises([self.subject, SOMEONE_ELSE], without)
-        self.premises = [sentence for sentence in sentences if sentence.logic]
-        self.lost = [sentence.text for sentence in sentences if not sentence.logic]
+        self.premises = policy.premises([self.subject, SOMEONE_ELSE], without)
         self.vocabulary = [Fact(entry) for entry in policy.document.of("Fact")]
         self.inputs = [c for c in policy.inputs(policy.outcomes) if len(variables_in(c.text)) < 2]
         groups = [
@@ -77,8 +82,3 @@ class Grounded:
         # Rules of other shapes can link anything to anything.
         inputs = self.inputs if self.policy.constraints else self.policy.inputs([outcome])
         return sum({self.bit[self.atom_of[clause]] for clause in inputs if clause in self.atom_of})
-
-    def untranslated(self, at: int) -> str | None:
-        """A sentence without logic that speaks of an outcome, or of one that it depends on."""
-        words = {word for o in self.policy.behind([self.outcomes[at]]) for word in gist(o.text)}
-        return next((text for text in self.lost if gist(text) & words or not words), None)

@@ -7,7 +7,14 @@ from plainlogic.logic.statements import Not, Statement, clauses, walk
 from plainlogic.reasoning.english import lexicon, verbs
 from plainlogic.reasoning.english.quantities import quantities
 from plainlogic.reasoning.english.topics import topics
-from plainlogic.reasoning.english.words import HEDGES, split, split_prose, word_set
+from plainlogic.reasoning.english.words import (
+    HEDGES,
+    Words,
+    phrase_at,
+    split,
+    split_prose,
+    word_set,
+)
 
 # Ways of asking whether one gets whatever a policy is about.
 ENTITLEMENT = frozenset(
@@ -23,6 +30,7 @@ _EMPTY = ENTITLEMENT | frozenset(
     )
 )
 _JUDGEMENTS = HEDGES | word_set("appropriate adequate satisfactory excessive unreasonable")
+_DUTY = ("must", "need", "needs", "have to", "has to", "required to", "should")
 _NEGATIVE_WORDS = word_set("exempt banned prohibited barred forbidden ineligible")
 
 
@@ -64,6 +72,10 @@ def is_reversed(question: str, outcome: str) -> bool:
 def closeness(question: str, outcome: str, setting: str) -> float:
     """From 0 to 1, how surely a question asks for an outcome, given the text around that."""
     asked, own = gist(question), gist(outcome)
+    if _mood(split_prose(question)) != _mood(split(outcome)) and not _NEGATIVE_WORDS & set(
+        split(outcome)
+    ):
+        return 0
     if (HEDGES & set(split(outcome))) and not (HEDGES | {"possible", "may"}) & set(
         split_prose(question)
     ):
@@ -76,14 +88,24 @@ def closeness(question: str, outcome: str, setting: str) -> float:
         return (1 + len(asked & own)) / (2 + len(asked))
     return (
         len(asked & own) / len(asked)
-        if 2 * len(asked & own) > len(asked) - 1 and _predicate(outcome) & asked
+        if 2 * len(asked & own) > len(asked) - 1 and predicate_gist(outcome) & asked
         else 0
     )
 
 
-def _predicate(clause: str) -> frozenset[str]:
+def predicate_gist(clause: str) -> frozenset[str]:
+    """As `gist`, less the subject and any amount with what follows it."""
     words = split(clause)
-    return gist(" ".join(words[verbs.predicate_start(words) or 0 :]))
+    start = verbs.predicate_start(words) or 0
+    end = next((found.start for found in quantities(words) if found.start > start), len(words))
+    return gist(" ".join(words[start:end]))
+
+
+def _mood(words: Words) -> str:
+    """Whether something is a duty, or is told as past. Neither is the same as being allowed."""
+    if any(phrase_at(words, at, _DUTY) for at in range(min(len(words), 5))):
+        return "duty"
+    return "past" if {"was", "were", "did"} & set(words[:2]) else ""
 
 
 def _amounts(text: str) -> set[object]:

@@ -9,6 +9,7 @@ from plainlogic.reasoning.english.words import split_prose
 
 # A sentence with its list is written on one line, with a mark for each depth.
 _MARKS = "\u2022\u25e6\u25aa\u2023"
+_EXCLUDING = re.compile(r"\b(?:not|exclu\w+|except\w*|ineligible)\b|n't", re.IGNORECASE)
 _LEADS_ON = re.compile(
     r"\b(?:if|when|unless|must|need|needs|following|these|includes?|except)\b", re.IGNORECASE
 )
@@ -37,6 +38,13 @@ def outline(policy: str) -> list[tuple[bool, str]]:
         item = Item(re.sub(f"[{_MARKS}]", "-", block.text))
         while open_items and (block.indent is None or open_items[-1][0] >= block.indent):
             open_items.pop()
+        excluding = paragraphs and paragraphs[-1][0] and _EXCLUDING.search(paragraphs[-1][1].text)
+        if excluding and block.indent is not None and not open_items:
+            # The heading is the lead-in of a list that stands right under it.
+            paragraphs.append(
+                (False, Item(f"Except for the following, under {paragraphs[-1][1].text}:"))
+            )
+            open_items.append((-1, paragraphs[-1][1]))
         if open_items:
             open_items[-1][1].items.append(item)
         else:

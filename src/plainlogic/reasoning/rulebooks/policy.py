@@ -72,6 +72,20 @@ def parsed(line: Line) -> Statement:
     return statement
 
 
+def _refuse_slips(line: Line, found: list[Provision]) -> None:
+    if " # " in line.text:
+        raise line.error("Put a comment on a line of its own.", line.text.index(" # ") + 1)
+    for provision in found:
+        if line.label == "Exception" and provision.role == "way":
+            raise line.error('An exception says when an outcome fails. Put "not" in its result.')
+        used = {variable.name for part in provision.scope for variable in written_variables(part)}
+        own = set(variables_in(provision.outcome))
+        if used and own and not used & own:
+            raise line.error(
+                "The condition and the result have no variable in common. Use X in both."
+            )
+
+
 class Policy:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -97,12 +111,14 @@ class Policy:
                     else "IF X is late THEN X does not qualify"
                 )
                 raise line.error(f'Expected one outcome, as in "{example}".')
+            _refuse_slips(line, found)
             self.constraints += [] if found else [(statement, entry)]
             for provision in found:
                 outcome = self._outcomes.setdefault(
                     self._identity(provision.outcome), Outcome(provision.outcome)
                 )
                 outcome.provisions.append((provision, entry))
+        self._share_exceptions()
         self.outcomes = list(self._outcomes.values())
         self._by_key: dict[str, list[Outcome]] = {}
         for outcome in self.outcomes:
@@ -115,6 +131,22 @@ class Policy:
             named = self._outcomes.get(self._identity(entry.head.text))
             if named and entry.get("Ways") == OTHER_WAYS:
                 named.closed = False
+
+    def _share_exceptions(self) -> None:
+        """An exception to "gets a refund" is one to "gets a refund of 50%" and its like."""
+        for key, general in list(self._outcomes.items()):
+            if len(general.having("exception")) < len(general.provisions):
+                continue
+            amounts = [
+                o for o in self._outcomes.values() if o.having("way") and quantities(split(o.text))
+            ]
+            tiers = [
+                o for o in amounts if self.key(o.text).startswith(f"{self.key(general.text)} ")
+            ]
+            for tier in tiers:
+                tier.provisions += general.provisions
+            if tiers:
+                del self._outcomes[key]
 
     @property
     def is_about_one(self) -> bool:
@@ -198,14 +230,6 @@ class Policy:
         found = [_premise(entry, statement) for statement, entry in self.constraints]
         for outcome in self.outcomes:
             found += _premises(outcome, names) if outcome not in without else ()
-        for entry in self.document.of("Sentence"):
-            if not entry.all(*RULE_LABELS, "Not a rule"):
-                problem = entry.get("Untranslated") or "it has no rule"
-                found.append(
-                    Sentence(
-                        entry.head.text, None, "rule", problem=problem, reviewed=entry.reviewed
-                    )
-                )
         return found
 
 

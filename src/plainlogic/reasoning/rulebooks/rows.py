@@ -1,7 +1,7 @@
 """Turning a case that comes as named values into the facts that hold and those that fail."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -123,9 +123,7 @@ class RowReader:
     def unmatched(self, headers: Sequence[str]) -> list[str]:
         used = {source.header for source in self.sources(headers)}
         return [
-            h
-            for h in headers
-            if h not in used and value_key(cells.unit_in_header(h)[0]) not in self.operands
+            h for h in headers if h not in used and not any(_names(key, h) for key in self.operands)
         ]
 
     def absent(self, headers: Sequence[str]) -> list[str]:
@@ -155,16 +153,20 @@ class RowReader:
     def case(self, row: Mapping[str, object], today: date) -> Case:
         holding = failing = 0
         for header, cell in row.items():
+            if not isinstance(cell, Hashable):
+                raise InputError(
+                    f"column {header!r}: expected one value, got a {type(cell).__name__}."
+                )
             key = header, cell, type(cell)
             if (known := self._cells.get(key)) is None:
                 known = self._cells[key] = self._read(header, cells.as_text(cell), list(row))
             holding |= known[0]
             failing |= known[1]
         for bit, span in self.windows.items():
-            if (
-                not (holding | failing) & bit
-                and (inside := span.holds(self.lookup(row, today), today)) is not None
-            ):
+            # Today stands in for the event only where the case has no column for its date.
+            dated = any(_names(value_key(span.event), header) for header in row)
+            inside = span.holds(self.lookup(row, today), None if dated else today)
+            if inside is not None and not (holding | failing) & bit:
                 holding, failing = holding | bit * inside, failing | bit * (not inside)
         return holding | (self.taken_for_granted & ~failing), failing
 
@@ -180,9 +182,9 @@ class RowReader:
     def lookup(self, row: Mapping[str, object], today: date) -> Lookup:
         def value(key: frozenset[str]) -> Value | None:
             for header, cell in row.items():
-                name, unit = cells.unit_in_header(header)
+                unit = cells.unit_in_header(header)[1]
                 if (
-                    value_key(name) == key
+                    _names(key, header)
                     and (text := cells.as_text(cell))
                     and not cells.is_yes_or_no(text)
                 ):
@@ -192,6 +194,12 @@ class RowReader:
             return today if key == value_key("today") else None
 
         return value
+
+
+def _names(key: frozenset[str], header: str) -> bool:
+    """Whether a header holds a named value. "sent back date" holds the date of "sent"."""
+    own = value_key(cells.unit_in_header(header)[0])
+    return bool(key) and (own == key or (key < own and "date" in header.lower()))
 
 
 def _limits(atom: Atom, measure: Measure | None) -> tuple[tuple[str, Fraction], ...]:

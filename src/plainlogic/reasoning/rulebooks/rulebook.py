@@ -53,7 +53,9 @@ class Rulebook:
     ) -> "Rulebook":
         """Translate a policy's text. Sentences that are also in ``previous`` keep their lines."""
         translator = ModelTranslator(prepared(model, cache))
-        return cls(compile_policy(policy, translator, previous.document if previous else None))
+        document = compile_policy(policy, translator, previous.document if previous else None)
+        # Read back, so that messages can give line numbers.
+        return cls.parse(document.written())
 
     @classmethod
     def parse(cls, text: str) -> "Rulebook":

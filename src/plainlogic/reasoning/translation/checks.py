@@ -156,6 +156,8 @@ def _structure(written: list[Words], source: Words) -> Iterator[str]:
             -1
         ] == "whether":
             yield "a conjunction is left inside a clause"
+        if "of the following" in " ".join(words) and ":" in words:
+            yield "a list is left inside a clause"
         if _IMPLYING & set(words):
             yield "an implication is left inside a clause"
         if verbs.is_clause(words) and subjects.opening(words):
