@@ -371,12 +371,14 @@ DOUBTED = "A claim is paid if it is valid. "
             "yes",
         ),
         (
-            "An order is safe if at least two of these hold:\n- it is new\n- it is red\n- it is dry",
+            "An order is safe if at least two of these hold:\n- it is new\n- it is "
+            "red\n- it is dry",
             {"new": 1, "red": 0, "dry": 1},
             "yes",
         ),
         (
-            "If an order is late, it gets a refund of 50% of the price. An order does not get a refund if it is a gift.",
+            "If an order is late, it gets a refund of 50% of the price. An order does "
+            "not get a refund if it is a gift.",
             {"late": 1, "gift": 1},
             "no",
         ),
@@ -389,7 +391,8 @@ DOUBTED = "A claim is paid if it is valid. "
         (DOUBTED + "However, late claims are not.", {"valid": 1}, "failed"),
         (DOUBTED + "\n\n## Not covered\n\n- Water damage\n- Theft", {"valid": 1}, "failed"),
         (
-            "## Laptops\nA claim is paid if it is under 2 years old.\n## Cables\nA claim is paid if it is under 1 year old.",
+            "## Laptops\nA claim is paid if it is under 2 years old.\n## Cables\nA "
+            "claim is paid if it is under 1 year old.",
             {"old": 1.5},
             "failed",
         ),
@@ -447,7 +450,10 @@ def test_a_misspelt_exception_gives_no_yes(result):
     ],
 )
 def test_a_question_in_other_words(reasoner, question, result):
-    case = "The item is a faulty item. It is not a gift card. It is in its original packaging. The price is $100."
+    case = (
+        "The item is a faulty item. It is not a gift card. It is in its original "
+        "packaging. The price is $100."
+    )
     answer = reasoner.ask(question, context=case, rules=Rulebook.load(EXAMPLES / "refunds.rules"))
     assert (answer.value or answer.verdict) == result
 

@@ -81,6 +81,8 @@ def _alternatives(column: Column, conditions: list[Condition]) -> Values:
         values |= {max(up, edge), min(down, math.nextafter(edge, -math.inf))}
         if condition.test in ("=", "!="):
             values.add(round(edge + column.step, places))
+            # A column that is tested for zero is a flag or a count, and has nothing below that.
+            values -= {down} if edge == 0 else set()
     return np.array(sorted(values))
 
 

@@ -21,6 +21,8 @@ UNSEEN = -2
 
 Kind = Literal["number", "date", "category", "unused"]
 
+_OPPOSED = ({".", ","}, {"day", "month"})
+
 
 @dataclass(frozen=True)
 class Column:
@@ -74,7 +76,11 @@ class Column:
 def locate(columns: Sequence[Column], wanted: Sequence[int], table: Table) -> list[int]:
     """Where the wanted columns lie in a table: by name, or by position in an array."""
     if table.named:
-        return [table.find(columns[index].name) for index in wanted]
+        places = [table.find(columns[index].name) for index in wanted]
+        for index, place in zip(wanted, places, strict=True):
+            if places.count(place) > 1 and table.names[place] != columns[index].name:
+                raise InputError(f"The table has no column {columns[index].name!r}.")
+        return places
     if len(table.names) != len(columns):
         raise InputError(f"The model has {len(columns)} columns, but got {len(table.names)}.")
     return list(wanted)
@@ -111,11 +117,15 @@ def _read_texts(
     texts = table.texts(place)
     readings = [readings_of(text) for text in texts.values]
     shown = {next(iter(reading)) for reading in readings if len(reading) == 1}
-    if len(shown) == 1:
+    stated = convention is not None and (kind == "date" or table.decimal_is_stated)
+    if len(shown) == 1 and not stated:
         convention = shown.pop()
     values = np.full(len(readings), np.nan)
     for index, reading in enumerate(readings):
         meanings = set(reading.values())
+        if stated and len(reading) == 1 and {convention, *reading} in _OPPOSED:
+            fault = f"does not follow the stated convention, {convention!r}. Correct one of them."
+            raise cell_error(table, place, texts, index, fault)
         if len(meanings) == 1:
             values[index] = meanings.pop()
         elif convention in reading:

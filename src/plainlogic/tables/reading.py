@@ -43,6 +43,7 @@ def read_table(path: str | Path, conventions: Conventions | None = None) -> Pola
     parts = list(read_parts(path, conventions))
     whole = PolarsTable(pl.concat([part.frame for part in parts]))
     whole.decimal, whole.date_order = parts[0].decimal, parts[0].date_order
+    whole.decimal_is_stated = parts[0].decimal_is_stated
     return whole
 
 
@@ -54,6 +55,7 @@ def read_parts(path: str | Path, conventions: Conventions | None = None) -> Iter
         for frame, decimal in _frames(path, conventions):
             part = PolarsTable(frame)
             part.decimal, part.date_order = conventions.decimal or decimal, conventions.date_order
+            part.decimal_is_stated = conventions.decimal is not None
             part.first_row = first_row
             first_row += part.n_rows
             yield part
@@ -127,6 +129,9 @@ def _layout(text: str) -> _Layout:
         raise InputError(f"more than one column is named {repeated[0]!r}. Rename one.")
     marks = spelling.decimal_marks({cell for _, row in rows[start + 1 :][:500] for cell in row})
     unshown = None if separator == ";" else "."
+    if separator == "," and marks == {","}:
+        # Among commas, "1,2" is as likely a list as a fraction, so it settles no other column.
+        return _Layout(separator, names, line, None)
     return _Layout(separator, names, line, marks.pop() if len(marks) == 1 else unshown)
 
 
@@ -139,7 +144,18 @@ def _header_place(rows: list[list[str]], width: int) -> int:
         nameless_index = not row[0].strip() and filled[place] == full - 1
         if filled[place] >= full or nameless_index or filled[place] > max(2, 0.7 * full):
             return place
+        if filled[place] > 1 and _names_numbers(row, rows[place + 1 : place + 2]):
+            return place
     return 0
+
+
+def _names_numbers(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row with blank cells has only words, with a number right under one of them."""
+    pairs = [
+        (name, cell) for under in below for name, cell in zip(row, under, strict=False) if name
+    ]
+    words = not any(spelling.number_readings(name) for name, _ in pairs)
+    return words and any(spelling.number_readings(cell) for _, cell in pairs)
 
 
 def _parse(text: str, layout: _Layout, first_line: int) -> pl.DataFrame:

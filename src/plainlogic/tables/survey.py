@@ -68,7 +68,12 @@ def kind_of(table: Table, place: int) -> Kind:
 
 
 def _is_amount(text: str) -> bool:
-    return bool(spelling.number_readings(text)) and not spelling.is_code(text)
+    return bool(spelling.number_readings(text)) and not _is_long_code(text)
+
+
+def _is_long_code(text: str) -> bool:
+    """Hours and months are padded to two digits, and are numbers all the same."""
+    return spelling.is_code(text) and len(text.strip()) > 2
 
 
 def _all_read(
@@ -83,7 +88,8 @@ def _all_read(
         elif spelling.key(text) not in spelling.BLANK:
             strays.append(index)
             stray_rows += counts[index]
-            if stray_rows > 0.1 * table.n_rows or spelling.is_code(text):
+            # One word among many numbers, such as "unknown", must not make them categories.
+            if (stray_rows > 0.1 * table.n_rows and len(strays) > 1) or _is_long_code(text):
                 return False
     if strays and read > 10:
         fault = (

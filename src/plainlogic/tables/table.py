@@ -32,6 +32,8 @@ class Table(ABC):
     named = True
     #: The mark that settles whether 1,234 is a fraction. None when nothing shows it.
     decimal: str | None = "."
+    #: Whether the user named that mark, so that no cell may overrule it.
+    decimal_is_stated = False
     #: Which comes first in 01/02/2024, "day" or "month", when the user has said so.
     date_order: str | None = None
     #: The number of the first row in the file that this is part of.
@@ -174,6 +176,7 @@ class Subset(Table):
         self.names = [table.names[place] for place in self.places]
         self.n_rows, self.named = len(rows), table.named
         self.decimal, self.date_order = table.decimal, table.date_order
+        self.decimal_is_stated = table.decimal_is_stated
 
     def native(self, place: int) -> NDArray[Any] | None:
         cells = self.table.native(self.places[place])

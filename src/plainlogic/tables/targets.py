@@ -48,7 +48,7 @@ def split_target(table: Table, target: str, task: Task | None = None) -> Labelle
     else:
         labels, remark = distinct_names(table.texts(place), str.strip)
         if numbers is not None:
-            labels = tuple(label for label in labels if key(label) not in BLANK)
+            labels = tuple(label for label in labels if key(label) not in BLANK - {"none", "-"})
         codes = Column(name, "category", labels).read(table, place)
         task, y, known = "classify", np.array([*labels, "", ""], dtype=object)[codes], codes >= 0
         notes += [f"In {name}, {remark}"] if remark else []
