@@ -46,20 +46,26 @@ def explain(model: Model, rows: Rows, fixed: Iterable[str] = ()) -> list[Explana
     labels = model.decide(scores) if model.classes else np.zeros(rows.count, dtype=np.intp)
     free = [place for place in circuit.used_columns if place not in frozen]
     flips = _Flipper(model, rows, scores).search(free) if model.classes else {}
-    fired = np.vstack([np.ones(rows.count, dtype=np.bool_), circuit.fired(rows)]).T
-    texts, points = ["base", *model.rule_texts], np.vstack([circuit.base, circuit.points])
+    rankings = [ranked_rules(model, label) for label in range(len(model.classes) or 1)]
     known: dict[tuple[int, bytes], tuple[tuple[str, int], ...]] = {}
     explanations = []
-    for row, (label, applies) in enumerate(zip(labels.tolist(), fired, strict=True)):
+    for row, (label, applies) in enumerate(
+        zip(labels.tolist(), circuit.fired(rows).T, strict=True)
+    ):
         score = label if len(model.classes) > 2 else 0
         if (case := (label, applies.tobytes())) not in known:
-            own = [(texts[n], int(points[n, score])) for n in np.flatnonzero(applies)]
-            sign = -1 if len(model.classes) == 2 and label != model.positive else 1
-            counted = [reason for reason in own[1:] if reason[1]]
-            counted.sort(key=lambda reason: reason[1] if model.classes else abs(reason[1]))
-            known[case] = (*counted[::-sign], own[0])
+            own = [(model.rule_texts[rule], n) for rule, n in rankings[label] if applies[rule]]
+            known[case] = (*own, ("base", int(circuit.base[score])))
         explanations.append(Explanation(known[case], int(scores[row, score]), *flips.get(row, ())))
     return explanations
+
+
+def ranked_rules(model: Model, label: int) -> list[tuple[int, int]]:
+    """Each rule that counts for a label, with its points. The strongest for it comes first."""
+    points = model.circuit.points[:, label if len(model.classes) > 2 else 0].tolist()
+    counted = [(rule, gain) for rule, gain in enumerate(points) if gain]
+    counted.sort(key=lambda pair: pair[1] if model.classes else abs(pair[1]))
+    return counted if len(model.classes) == 2 and label != model.positive else counted[::-1]
 
 
 def _alternatives(column: Column, conditions: list[Condition]) -> Values:

@@ -86,8 +86,9 @@ class Model:
 
         Working in whole numbers keeps out the binary noise of 3 * 0.1, here and in every export.
         """
-        divisor = 10.0 ** min(300, max(0, 2 - int(np.floor(np.log10(self.scale)))))
-        return round(self.scale * divisor, 9), round(self.offset * divisor, 0), divisor
+        places = min(300, 2 - int(np.floor(np.log10(self.scale))))
+        divisor = 10.0 ** max(places, 0)
+        return round(self.scale * divisor, 9), round(self.offset * divisor, min(places, 0)), divisor
 
     @property
     def n_conditions(self) -> int:

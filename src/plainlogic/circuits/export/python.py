@@ -2,12 +2,12 @@
 
 import inspect
 
-from plainlogic.circuits.export.source import Syntax, fill, gains, meaning, wording
+from plainlogic.circuits.export import source
 from plainlogic.circuits.model import Model
 from plainlogic.tables import spelling
 from plainlogic.tables.conditions import Condition
 
-_SYNTAX = Syntax("False", "(not {})", "{} and {}", "{} or {}", "{} != {}")
+_SYNTAX = source.Syntax("False", "(not {})", "{} and {}", "{} or {}", "{} != {}")
 _TESTS = {
     ">=": "{x} >= {value!r}",
     "<": "{x} < {value!r}",
@@ -32,18 +32,20 @@ def to_python(model: Model) -> str:
         else:
             lines.append(f"x{place} = _{column.kind}(row, {column.name!a})")
     for wire, condition in enumerate(circuit.conditions):
-        lines.append(f"w{wire} = {_test(condition)}  # {wording(circuit, condition)}")
+        lines.append(f"w{wire} = {_test(condition)}  # {source.wording(circuit, condition)}")
     lines += [f"w{wire} = {expression}" for wire, expression in _SYNTAX.gates(circuit)]
     lines.append(f"points = {circuit.base.tolist()}")
     for score in range(len(circuit.base)):
-        lines += [f"points[{score}] += {gain} * w{wire}" for wire, gain in gains(circuit, score)]
-    return fill(
+        lines += [
+            f"points[{score}] += {gain} * w{wire}" for wire, gain in source.gains(circuit, score)
+        ]
+    return source.fill(
         "python.txt",
-        meaning=meaning(model),
+        meaning=source.meaning(model),
         spelling=inspect.getsource(spelling).partition("\n\n")[2],
         constants="\n".join(constants),
-        scores=_indented([*lines, "return points"]),
-        decision=_indented(_decision(model)),
+        scores=source.indented([*lines, "return points"]),
+        decision=source.indented(_decision(model)),
     )
 
 
@@ -57,14 +59,9 @@ def _decision(model: Model) -> list[str]:
         gain, start, divisor = model.line
         return [f"return ({gain!r} * points[0] + {start!r}) / {divisor!r}, points[0]"]
     if len(model.classes) == 2:
-        test = ">=" if model.positive else "<"
-        return [f"return CLASSES[points[0] {test} {model.cutoffs[0]}], points[0]"]
+        return [f"return CLASSES[points[0] {source.second_class(model)}], points[0]"]
     return [
         f"margins = [score - cutoff for score, cutoff in zip(points, {model.cutoffs})]",
         "best = margins.index(max(margins))",
         "return CLASSES[best], points[best]",
     ]
-
-
-def _indented(lines: list[str]) -> str:
-    return "\n".join(f"    {line}" for line in lines)

@@ -64,6 +64,21 @@ def gains(circuit: Circuit, score: int) -> list[tuple[int, int]]:
     return [(wire, points) for wire, points in pairs if points]
 
 
+def layers(circuit: Circuit) -> list[list[int]]:
+    """The gates' wires in groups, each of which reads only conditions and earlier groups."""
+    depths = [0] * len(circuit.conditions)
+    grouped: dict[int, list[int]] = {}
+    for _, a, b in circuit.gates.tolist():
+        depths.append(1 + max(depths[a], depths[b]))
+        grouped.setdefault(depths[-1], []).append(len(depths) - 1)
+    return list(grouped.values())
+
+
+def second_class(model: Model) -> str:
+    """The comparison that a score passes when it stands for the second of two classes."""
+    return f"{'>=' if model.positive else '<'} {model.cutoffs[0]}"
+
+
 def balanced_sum(terms: Sequence[str]) -> str:
     """A sum in shallow brackets, because parsers limit the depth of an expression."""
     if len(terms) <= 32:
@@ -104,7 +119,11 @@ def meaning(model: Model) -> str:
     line = f"{model.scale!r} * points + {model.offset!r}"
     if len(model.classes) > 2:
         return f"The probabilities are the softmax of {model.scale!r} * points."
-    return f"The log-odds of the positive class are {line}." if model.classes else f"It is {line}."
+    return (
+        f"The log-odds of the positive class are {line}."
+        if model.classes
+        else f"The prediction is {line}, rounded."
+    )
 
 
 def require_identifier(name: str) -> None:
@@ -117,3 +136,7 @@ def fill(template: str, **parts: object) -> str:
     """One of this package's templates, with its ``$name`` places filled."""
     text = (files(__package__) / "templates" / template).read_text("utf-8")
     return string.Template(text).substitute(parts)
+
+
+def indented(lines: Iterable[str]) -> str:
+    return "\n".join(f"    {line}" for line in lines)
