@@ -3,13 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+from plainlogic.audit.proxies import PROXIES, proxies_of_all
+from plainlogic.audit.splits import Split
 from plainlogic.circuits.model import Model
 from plainlogic.errors import InputError
 from plainlogic.learning.base import CircuitEstimator
-from plainlogic.learning.holdout import held_out_quality
+from plainlogic.learning.holdout import held_out_quality, quality
 from plainlogic.learning.layered import LogicNetworkClassifier
 from plainlogic.learning.scorecards import LogicClassifier, LogicRegressor
 from plainlogic.tables.spelling import key
+from plainlogic.tables.table import Subset
 from plainlogic.tables.targets import Labelled
 
 _NETWORK_OPTIONS = {"neuron", "layers", "width", "wiring", "epochs"}
@@ -23,15 +26,28 @@ def directions(increasing: list[str], decreasing: list[str]) -> dict[str, int] |
     return dict.fromkeys(increasing, 1) | dict.fromkeys(decreasing, -1) or None
 
 
-def fit_model(labelled: Labelled, options: dict[str, Any], seed: int) -> Model:
-    """Fit to all rows, and measure a second fit on rows held out from it. None is not given."""
+def fit_model(
+    labelled: Labelled, options: dict[str, Any], seed: int, split: Split | None = None
+) -> Model:
+    """Fit a model, and measure it. An option that is None is not given.
+
+    With a split, the model never sees the held-out rows. Without one it is fitted on all rows, and
+    the figures are those of a second fit.
+    """
     given = {name: value for name, value in options.items() if value is not None}
+    table, y, notes = labelled.table, labelled.y, labelled.notes
+    if split:
+        given["exclude"] = [*given.get("exclude", ()), split.column]
+        table, y, notes = Subset(table, split.train), y[split.train], (*notes, split.note)
     estimator = _estimator(labelled, given).set_params(random_state=seed)
-    model: Model = estimator.fit(labelled.table, labelled.y).model_
+    model: Model = estimator.fit(table, y).model_
     training = replace(
         model.training,
-        held_out=held_out_quality(estimator, labelled.table, labelled.y, seed),
-        notes=labelled.notes + model.training.notes,
+        held_out=quality(model, labelled.table, labelled.y, split.train, split.held)
+        if split
+        else held_out_quality(estimator, table, y, seed),
+        notes=notes + model.training.notes,
+        settings=model.training.settings | {PROXIES: proxies_of_all(model, table)},
     )
     return replace(model, target=labelled.target, training=training)
 

@@ -4,7 +4,13 @@ import sys
 
 import typer
 
-from plainlogic.app import export_commands, rule_commands, table_commands, text_commands
+from plainlogic.app import (
+    audit_commands,
+    export_commands,
+    rule_commands,
+    table_commands,
+    text_commands,
+)
 from plainlogic.errors import InputError, ModelError
 
 app = typer.Typer(
@@ -16,6 +22,7 @@ app = typer.Typer(
 app.add_typer(text_commands.commands)
 app.add_typer(rule_commands.commands)
 app.add_typer(table_commands.commands)
+app.add_typer(audit_commands.commands)
 app.add_typer(export_commands.commands)
 
 

@@ -37,6 +37,7 @@ EncodingOption = Annotated[str, _option("Reading", "The file's encoding, if not 
 DecimalOption = Annotated[Decimal | None, _option("Reading", "The decimal mark, if unclear.")]
 DateOption = Annotated[DateOrder | None, _option("Reading", "What comes first in 01/02/2024.")]
 _DECISION, _NETWORK = "Decision between two classes", "Layered network, in place of a scorecard"
+_HOLD = "Hold a fifth of the rows out of the saved model"
 
 
 @commands.command()
@@ -61,6 +62,8 @@ def fit(
     increasing: Annotated[Names, _columns("The score never falls as it rises.")] = None,
     decreasing: Annotated[Names, _columns("The score never rises as it rises.")] = None,
     fixed: Fixed = None,
+    holdout_time: Annotated[str | None, _option(_HOLD, "The latest, by this.", "COLUMN")] = None,
+    holdout_group: Annotated[str | None, _option(_HOLD, "Whole groups of this.", "COLUMN")] = None,
     neuron: Annotated[Neuron | None, _option(_NETWORK, "Default: lnn.")] = None,
     layers: Annotated[int | None, _option(_NETWORK, "Default: 2.")] = None,
     width: Annotated[int | None, _option(_NETWORK, "Gates in a layer. Default: 512.")] = None,
@@ -74,6 +77,7 @@ def fit(
     from rich.console import Console
 
     from plainlogic.app import fitting
+    from plainlogic.audit import splits
     from plainlogic.circuits import printing, storage
     from plainlogic.tables.reading import Conventions, read_table
     from plainlogic.tables.targets import split_target
@@ -99,14 +103,19 @@ def fit(
         "epochs": epochs,
     }
     labelled = split_target(cells, target, task)
+    if holdout_time and holdout_group:
+        raise InputError("Give either --holdout-time or --holdout-group.")
+    split = splits.by_time(labelled, holdout_time) if holdout_time else None
+    split = splits.by_group(labelled, holdout_group, seed) if holdout_group else split
     with Console(stderr=True).status(f"Fitting {len(labelled.y):,} rows"):
-        model = fitting.fit_model(labelled, options, seed)
+        model = fitting.fit_model(labelled, options, seed, split)
     storage.save(model, out)
     if as_json:
         print(json.dumps(fitting.report(model)))
     else:
         print(printing.title(model), *printing.findings(model), sep="\n")
-        print(f"Saved to {out}, fitted on all {printing.counted(model.training.rows, 'row')}.")
+        rows = printing.counted(model.training.rows, "row")
+        print(f"Saved to {out}, fitted on {'the other' if split else 'all'} {rows}.")
 
 
 @commands.command()

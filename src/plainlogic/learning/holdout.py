@@ -36,11 +36,18 @@ def held_out_quality(
         keep=list(kinds),
     )
     trial = again.fit(Subset(table, train), y[train]).model_
-    scores = trial.points(Subset(table, test))
+    return quality(trial, table, y, train, test)
+
+
+def quality(
+    model: Model, table: Table, y: NDArray[Any], train: NDArray[np.intp], test: NDArray[np.intp]
+) -> dict[str, float]:
+    """Measure on the ``test`` rows a model that was fitted on the ``train`` rows."""
+    scores = model.points(Subset(table, test))
     if model.classes:
-        figures = _class_figures(trial, scores, y[test], getattr(fitted, "cost_ratio", None))
+        figures = _class_figures(model, scores, y[test], model.training.settings.get("cost_ratio"))
     else:
-        errors = {"rmse": trial.outcomes(scores) - y[test], "mean_rmse": y[train].mean() - y[test]}
+        errors = {"rmse": model.outcomes(scores) - y[test], "mean_rmse": y[train].mean() - y[test]}
         figures = {name: np.sqrt(np.mean(error**2)) for name, error in errors.items()}
     return {"rows": len(test)} | {name: float(f"{value:.6g}") for name, value in figures.items()}
 

@@ -24,6 +24,7 @@ from plainlogic.logic.statements import (
     Same,
     Some,
     Statement,
+    Sum,
     Term,
     Variable,
     free_variables,
@@ -169,6 +170,12 @@ class _Writer:
                     for index, part in enumerate(parts)
                 )
                 return [[f"{least} <= #count {{ {'; '.join(counted)} }} <= {most}"]]
+            case Sum(least, weights, parts):
+                added = (
+                    f"{weight},{index} : {', '.join(self.literals(part, True)) or '#true'}"
+                    for index, (weight, part) in enumerate(zip(weights, parts, strict=True))
+                )
+                return [[f"#sum {{ {'; '.join(added)} }} >= {least}"]]
             case Some(variable, part, at_least) if at_least != 1:
                 body = ", ".join([*_things([variable]), *self.literals(part, True)])
                 return [[f"#count {{ {_term(variable)} : {body} }} >= {at_least}"]]

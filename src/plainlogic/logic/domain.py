@@ -22,6 +22,7 @@ from plainlogic.logic.statements import (
     Not,
     Some,
     Statement,
+    Sum,
     Variable,
     children,
     free_variables,
@@ -41,7 +42,7 @@ def witnesses(
         case If(condition, result):
             yield from witnesses(condition, not holds, every)
             yield from witnesses(result, holds, every)
-        case Iff() | Count():
+        case Iff() | Count() | Sum():
             for part in children(statement):
                 yield from witnesses(part, True, every)
                 yield from witnesses(part, False, every)

@@ -15,6 +15,7 @@ from plainlogic.logic.statements import (
     Same,
     Some,
     Statement,
+    Sum,
     Wording,
 )
 
@@ -60,6 +61,9 @@ def phrase(statement: Statement) -> str:
             return f"{how_many(statement)} of these hold: " + "; ".join(
                 map(_grouped, statement.parts)
             )
+        case Sum(least, weights, parts):
+            listed = (f"{n:+} if {_grouped(part)}" for n, part in zip(weights, parts, strict=True))
+            return f"these add up to at least {least}: {'; '.join(listed) or 'nothing'}"
         case If(condition, result):
             before = _grouped(condition) if isinstance(condition, If | Iff) else phrase(condition)
             return f"if {before}, then {phrase(result)}"

@@ -12,6 +12,7 @@ from plainlogic.logic.statements import (
     Iff,
     Not,
     Statement,
+    Sum,
     atoms,
     children,
     negated,
@@ -134,5 +135,5 @@ def _triggers(statement: Statement, holds: bool) -> Iterator[tuple[str, bool]]:
     for place, part in enumerate(children(statement)):
         flips = isinstance(statement, Not) or (isinstance(statement, If) and place == 0)
         yield from _triggers(part, holds != flips)
-        if isinstance(statement, Iff | Count):
+        if isinstance(statement, Iff | Count | Sum):
             yield from _triggers(part, not holds)

@@ -95,6 +95,15 @@ class Count:
 
 
 @dataclass(frozen=True)
+class Sum:
+    """The weights of the parts that hold add up to ``least`` or more."""
+
+    least: int
+    weights: tuple[int, ...]
+    parts: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
 class If:
     condition: "Statement"
     result: "Statement"
@@ -120,7 +129,7 @@ class Some:
 
 
 Statement: TypeAlias = (
-    Clause | Atom | Comparison | Same | Not | And | Or | Count | If | Iff | Every | Some
+    Clause | Atom | Comparison | Same | Not | And | Or | Count | Sum | If | Iff | Every | Some
 )
 
 
@@ -142,7 +151,7 @@ def children(statement: Statement) -> tuple[Statement, ...]:
     match statement:
         case Not(part) | Every(_, part) | Some(_, part):
             return (part,)
-        case And(parts) | Or(parts) | Count(parts=parts):
+        case And(parts) | Or(parts) | Count(parts=parts) | Sum(parts=parts):
             return parts
         case If(first, second) | Iff(first, second):
             return first, second
@@ -175,7 +184,7 @@ def rewrite(statement: Statement, leaf: Callable[[Statement], Statement]) -> Sta
             return replace(statement, part=rewrite(part, leaf))
         case And(parts):
             return all_of(*(rewrite(part, leaf) for part in parts))
-        case Or(parts) | Count(parts=parts):
+        case Or(parts) | Count(parts=parts) | Sum(parts=parts):
             return replace(statement, parts=tuple(rewrite(part, leaf) for part in parts))
         case If(first, second) | Iff(first, second):
             return type(statement)(rewrite(first, leaf), rewrite(second, leaf))
