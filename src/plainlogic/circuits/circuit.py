@@ -7,10 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from plainlogic.circuits import kernels
+from plainlogic.circuits.gates import OPERATIONS
+from plainlogic.circuits.unpacked import BLOCK, Unpacked
 from plainlogic.tables.columns import Column, Values, locate
 from plainlogic.tables.conditions import Condition
-from plainlogic.tables.table import Table
+from plainlogic.tables.table import ArrayTable, Table
+
+# Up to this many wires, numpy keeps up with packed rows, and spares the import of numba.
+_FEW_WIRES = 256
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ class Circuit:
         """The places of the columns that some condition tests."""
         return sorted({condition.column for condition in self.conditions})
 
+    def gains(self, score: int) -> list[tuple[int, int]]:
+        """The wires that add to one score, with their points."""
+        pairs = zip(self.outputs.tolist(), self.points[:, score].tolist(), strict=True)
+        return [(wire, points) for wire, points in pairs if points]
+
     def read(self, table: Table) -> Rows:
         """Read the columns in use from a table, each by the type it had in training."""
         places = locate(self.columns, self.used_columns, table)
@@ -55,26 +64,81 @@ class Circuit:
         }
         return Rows(values, table.n_rows)
 
-    def bits(self, rows: Rows) -> NDArray[np.uint64]:
-        """Each condition on each row, packed: shape (conditions, words)."""
-        bits = np.empty((len(self.conditions), -(-rows.count // 64)), dtype=np.uint64)
-        for wire, condition in enumerate(self.conditions):
-            bits[wire] = kernels.pack(condition.holds(rows.values[condition.column]))
-        return bits
+    def table_scores(self, table: Table) -> NDArray[np.int32]:
+        """``scores(read(table))``, by the quickest way that the table allows."""
+        if table.n_rows == 1 and self._unpacked and (cells := table.only_row()) is not None:
+            places = locate(self.columns, self.used_columns, table)
+            return np.array([self._unpacked.row_scores(cells, table, places)], np.int32)
+        if not isinstance(table, ArrayTable) or table.named or table.array.dtype.kind not in "biuf":
+            return self.scores(self.read(table))
+        array = table.array
+        if array.dtype == np.bool_ and array.flags.c_contiguous and array.size:
+            locate(self.columns, (), table)
+            return self._boolean_scores(array)
+        if len(array) <= BLOCK:
+            return self.scores(self.read(table))
+        # A column of a row-major array touches all of its memory, so take all columns per block.
+        blocks = (array[start : start + BLOCK] for start in range(0, len(array), BLOCK))
+        return np.concatenate([self.scores(self.read(ArrayTable(block))) for block in blocks])
 
     def scores(self, rows: Rows) -> NDArray[np.int32]:
         """Shape (rows, scores)."""
+        if self._unpacked:
+            return self._unpacked.scores(rows.values, rows.count)
         return self.scores_from_bits(self.bits(rows), rows.count)
-
-    def scores_from_bits(self, bits: NDArray[np.uint64], count: int) -> NDArray[np.int32]:
-        """The scores of ``count`` rows whose conditions are already packed."""
-        scores = np.repeat(self.base[:, None], 64 * bits.shape[1], axis=1)
-        kernels.add_points(bits, self.gates, self.outputs, self.points, scores)
-        return scores[:, :count].T
 
     def fired(self, rows: Rows) -> NDArray[np.bool_]:
         """Whether each output is on for each row: shape (outputs, rows)."""
+        if self._unpacked:
+            on = self._unpacked.wires(rows.values)
+            fired = [on[wire] for wire in self.outputs]
+            return np.array(fired, dtype=np.bool_).reshape(len(fired), rows.count)
+        from plainlogic.circuits import kernels
+
         bits = self.bits(rows)
         wires = np.concatenate([bits, np.empty((len(self.gates), bits.shape[1]), np.uint64)])
         kernels.run_gates(wires, self.gates)
         return kernels.unpack(wires[self.outputs], rows.count)
+
+    def bits(self, rows: Rows) -> NDArray[np.uint64]:
+        """Each condition on each row, packed: shape (conditions, words)."""
+        from plainlogic.circuits.kernels import pack
+
+        bits = np.empty((len(self.conditions), -(-rows.count // 64)), dtype=np.uint64)
+        for wire, condition in enumerate(self.conditions):
+            bits[wire] = pack(condition.holds(rows.values[condition.column]))
+        return bits
+
+    def scores_from_bits(self, bits: NDArray[np.uint64], count: int) -> NDArray[np.int32]:
+        """The scores of ``count`` rows whose conditions are already packed."""
+        from plainlogic.circuits.bit_sliced import add_points
+
+        scores = np.repeat(self.base[:, None], 64 * bits.shape[1], axis=1)
+        add_points(bits, self.gates, self.outputs, self.points, scores)
+        return scores[:, :count].T
+
+    @cached_property
+    def _unpacked(self) -> Unpacked | None:
+        few = len(self.conditions) + len(self.gates) <= _FEW_WIRES
+        if not few or set(self.gates[:, 0].tolist()) - OPERATIONS.keys():
+            return None
+        sums = [(base, self.gains(score)) for score, base in enumerate(self.base.tolist())]
+        return Unpacked(self.columns, self.conditions, self.gates, sums)
+
+    @cached_property
+    def _on_booleans(self) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+        """Each condition's column, and its value for a false cell and a true one as full words."""
+        values = self.read(ArrayTable(np.repeat([[False], [True]], len(self.columns), 1))).values
+        truths = np.array([c.holds(values[c.column]) for c in self.conditions], np.uint64)
+        return np.array([c.column for c in self.conditions], np.intp), -truths.reshape(-1, 2)
+
+    def _boolean_scores(self, array: NDArray[np.bool_]) -> NDArray[np.int32]:
+        from plainlogic.circuits.bit_sliced import pack_booleans
+
+        scores = np.empty((len(self.base), len(array)), dtype=np.int32)
+        for start, width, bits in pack_booleans(array, *self._on_booleans):
+            packed = self.scores_from_bits(bits, 64 * bits.shape[1]).T
+            in_order = packed.reshape(len(scores), -1, width, 64).swapaxes(2, 3)
+            part = scores[:, start : start + packed.shape[1]]
+            part[:] = in_order.reshape(packed.shape)[:, : part.shape[1]]
+        return scores.T

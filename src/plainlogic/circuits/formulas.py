@@ -8,18 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plainlogic.circuits.circuit import Circuit
-from plainlogic.circuits.gates import AND, OR, WORDS, XOR
+from plainlogic.circuits.gates import OPERATIONS, WORDS
 from plainlogic.tables.columns import Column
 from plainlogic.tables.conditions import Condition
 
 #: The most conditions in one rule.
 MAX_RULE_SIZE = 6
-
-OPERATIONS: dict[int, Callable[[Any, Any], Any]] = {
-    AND: np.bitwise_and,
-    OR: np.bitwise_or,
-    XOR: np.bitwise_xor,
-}
 
 
 class Join(NamedTuple):

@@ -1,6 +1,8 @@
 """The 16 gates of two inputs. A gate is its truth table: bit ``2*a + b`` is its output."""
 
+import operator
 from collections.abc import Callable
+from typing import Any
 
 
 def gate(function: Callable[[int, int], int]) -> int:
@@ -20,3 +22,7 @@ FIRST = gate(lambda a, b: a)
 
 #: The gates that a scorecard's rules are made of.
 WORDS = {AND: "and", OR: "or", XOR: "xor"}
+#: The same gates as functions of booleans, arrays of them, or packed words.
+OPERATIONS: dict[int, Callable[[Any, Any], Any]] = {
+    gate(function): function for function in (operator.and_, operator.or_, operator.xor)
+}

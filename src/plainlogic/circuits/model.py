@@ -99,7 +99,7 @@ class Model:
 
     def points(self, data: Any) -> NDArray[np.int32]:
         """The scores of a table's rows: shape (rows, scores)."""
-        return self.circuit.scores(self.circuit.read(as_table(data)))
+        return self.circuit.table_scores(as_table(data))
 
     def predict(self, data: Any) -> NDArray[Any]:
         """The label or number for each row of a frame, an array, or dicts by column name."""
@@ -112,14 +112,15 @@ class Model:
     def outcomes(self, scores: NDArray[np.int32]) -> NDArray[Any]:
         """The label or number that each row of scores stands for."""
         if self.classes:
-            return self.classes_[self.decide(scores)]
+            return self.classes_.take(self.decide(scores))
         gain, start, divisor = self.line
         return (gain * scores[:, 0] + start) / divisor
 
     def decide(self, scores: NDArray[np.int32]) -> NDArray[np.intp]:
         """The place in ``classes`` of each row's label."""
         if len(self.classes) == 2:
-            return np.asarray((scores[:, 0] >= self.cutoffs[0]) == bool(self.positive), np.intp)
+            score, cutoff = scores[:, 0], self.cutoffs[0]
+            return (score >= cutoff if self.positive else score < cutoff).astype(np.intp)
         return np.asarray((scores - np.array(self.cutoffs, dtype=np.int32)).argmax(axis=1))
 
     def probabilities(self, scores: NDArray[np.int32]) -> NDArray[np.float64]:

@@ -163,7 +163,7 @@ class CircuitClassifier(ClassifierMixin, CircuitEstimator):  # type: ignore[misc
     def predict(self, X: Any) -> NDArray[Any]:
         """The label of each row. Columns are matched by name, or in an array by position."""
         points = self._points(X)
-        return np.asarray(self.classes_[self.model_.decide(points)])
+        return np.asarray(self.classes_.take(self.model_.decide(points)))
 
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each class in ``classes_``: shape (rows, classes)."""

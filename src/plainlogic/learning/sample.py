@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from plainlogic.circuits.formulas import OPERATIONS, Formula, Join, join
-from plainlogic.circuits.gates import AND, OR, XOR
+from plainlogic.circuits.formulas import Formula, Join, join
+from plainlogic.circuits.gates import AND, OPERATIONS, OR, XOR
 from plainlogic.circuits.kernels import pack
 from plainlogic.learning.bins import Binning, Pick
 from plainlogic.learning.losses import Loss

@@ -56,7 +56,7 @@ class Column:
     def read(self, table: Table, place: int) -> Values:
         """The values of the table's column at ``place``, read as this type."""
         if self.kind == "category":
-            texts = table.texts(place)
+            texts = table.lookup(place, self.categories)
             return np.array([self.code(text) for text in texts.values], np.int32).take(texts.codes)
         return read_dates(table, place) if self.kind == "date" else read_numbers(table, place)
 

@@ -15,6 +15,7 @@ from plainlogic.tables import spelling
 from plainlogic.tables.table import PolarsTable
 
 _PART_CHARACTERS = 1 << 24
+_PART_ROWS = 1 << 17
 _HEAD_CHARACTERS = 1 << 17
 _SEPARATORS = ",;\t|"
 _END = "\uffff"
@@ -70,8 +71,11 @@ def read_parts(path: str | Path, conventions: Conventions | None = None) -> Iter
 
 def _frames(path: Path, conventions: Conventions) -> Iterator[tuple[pl.DataFrame, str | None]]:
     if path.suffix.lower() in (".parquet", ".pq"):
-        with path.open("rb") as binary:
-            yield pl.read_parquet(binary), "."
+        # By default polars would take a name with * or [ in it for a pattern.
+        scan = pl.scan_parquet(path.resolve(strict=True), glob=False, low_memory=True)
+        batches = iter(scan.collect_batches(chunk_size=_PART_ROWS))
+        yield next(batches, pl.DataFrame(schema=scan.collect_schema())), "."
+        yield from ((batch, ".") for batch in batches)
         return
     with path.open(encoding=conventions.encoding) as file:
         text = _whole_rows(file)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 # In a column of categories, only these are always blank: "NA" and "None" can be real values.
 ALWAYS_BLANK = frozenset({"", "?"})
@@ -35,6 +36,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """What all spellings of a name share: ``" Clerk."`` and ``"clerk"``, ``"1.0"`` and ``"1"``."""
     folded = unicodedata.normalize("NFKC", tidy(text)).casefold()

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import compress
 from typing import Any
 
@@ -47,6 +48,17 @@ class Table(ABC):
     def texts(self, place: int) -> Texts:
         """The column as text."""
 
+    def lookup(self, place: int, likely: Sequence[str]) -> Texts:
+        """Like ``texts``, but quicker: texts may repeat or be unused, and code -1 is the last.
+
+        ``likely`` are the texts that most cells are expected to have.
+        """
+        return self.texts(place)
+
+    def only_row(self) -> Sequence[object] | None:
+        """The cells of a table of one row, if it has a quick way to give them."""
+        return None
+
     def row_number(self, row: int) -> int:
         """The number that messages give to a row."""
         return self.first_row + row
@@ -76,16 +88,24 @@ def _without_spacing(name: str) -> str:
     return key(name).replace(" ", "").replace("_", "").replace("-", "")
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
+    """A cell of any type as it would be typed. A blank is ``""``."""
+    if type(cell) is str:
+        return cell
     if isinstance(cell, float | np.floating):
-        return "" if np.isnan(cell) else write_number(float(cell))
+        return "" if cell != cell else write_number(float(cell))
     return "" if cell is None or type(cell).__name__ in ("NAType", "NaTType") else str(cell)
 
 
 def _factorize(cells: Iterable[object]) -> Texts:
     places: dict[str, int] = {}
-    codes = [places.setdefault(_text(cell), len(places)) for cell in cells]
+    codes = [places.setdefault(cell_text(cell), len(places)) for cell in cells]
     return Texts(list(places), np.array(codes, dtype=np.intp))
+
+
+@lru_cache(maxsize=16)
+def _positions(count: int) -> list[str]:
+    return [f"x{place}" for place in range(count)]
 
 
 class ArrayTable(Table):
@@ -94,7 +114,7 @@ class ArrayTable(Table):
     def __init__(self, array: NDArray[Any], names: list[str] | None = None) -> None:
         self.array = array
         self.named = names is not None
-        self.names = names or [f"x{place}" for place in range(array.shape[1])]
+        self.names = names or _positions(array.shape[1])
         self.n_rows = len(array)
 
     def native(self, place: int) -> NDArray[Any] | None:
@@ -102,6 +122,27 @@ class ArrayTable(Table):
 
     def texts(self, place: int) -> Texts:
         return _factorize(self.array[:, place])
+
+    def lookup(self, place: int, likely: Sequence[str]) -> Texts:
+        cells = self.array[:, place]
+        if cells.dtype.kind not in "iuf":
+            return self.texts(place)
+        # Categories in an array of numbers are mostly small whole numbers, their own codes.
+        cells = np.ascontiguousarray(cells)
+        with np.errstate(invalid="ignore"):
+            codes = cells.astype(np.uint8)
+        others = np.flatnonzero(codes != cells)
+        values = [str(code) for code in range(int(codes.max(initial=0)) + 1)]
+        if not len(others):
+            return Texts(values, codes)
+        distinct, places = np.unique(cells[others], return_inverse=True)
+        wide = codes.astype(np.intp)
+        wide[others] = len(values) + places
+        return Texts([*values, *map(cell_text, distinct)], wide)
+
+    def only_row(self) -> Sequence[object] | None:
+        # A time in nanoseconds would come out as a plain number.
+        return None if self.array.dtype.kind in "Mm" else self.array.tolist()[0]
 
 
 class PandasTable(Table):
@@ -116,8 +157,14 @@ class PandasTable(Table):
         ]
         self.n_rows = len(frame)
 
+    def _series(self, place: int) -> Any:
+        label = self.labels[place]
+        # By name is twice as quick as by position, but gives a frame if the name repeats.
+        is_plain = type(label) is str and self.frame.columns.is_unique
+        return self.frame[label] if is_plain else self.frame.iloc[:, place]
+
     def native(self, place: int) -> NDArray[Any] | None:
-        series = self.frame.iloc[:, place]
+        series = self._series(place)
         if series.dtype.kind not in "biufMm":
             return None
         if isinstance(series.dtype, np.dtype):
@@ -127,8 +174,21 @@ class PandasTable(Table):
         return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
 
     def texts(self, place: int) -> Texts:
-        codes, values = self.frame.iloc[:, place].factorize()
-        return Texts([*map(_text, values.tolist()), ""], np.where(codes < 0, len(values), codes))
+        codes, values = self._series(place).factorize()
+        return Texts(
+            [*map(cell_text, values.tolist()), ""], np.where(codes < 0, len(values), codes)
+        )
+
+    def lookup(self, place: int, likely: Sequence[str]) -> Texts:
+        cells = self._series(place).array
+        if cells.dtype.name == "category" and len(cells.categories) <= max(self.n_rows, 100):
+            codes, values = cells.codes, cells.categories
+        else:
+            codes, values = cells.factorize()
+        return Texts([*map(cell_text, values.tolist()), ""], codes)
+
+    def only_row(self) -> Sequence[object] | None:
+        return list(self.frame.to_numpy(object)[0])
 
 
 class PolarsTable(Table):
@@ -164,6 +224,24 @@ class PolarsTable(Table):
         values = series.unique(maintain_order=True)
         return Texts(values.to_list(), series.cast(pl.Enum(values)).to_physical().to_numpy())
 
+    def lookup(self, place: int, likely: Sequence[str]) -> Texts:
+        series = self.frame.to_series(place)
+        if series.dtype not in (pl.String, pl.Categorical, pl.Enum):
+            return self.texts(place)
+        kind = (
+            series.dtype
+            if isinstance(series.dtype, pl.Enum)
+            else pl.Enum(dict.fromkeys(likely).keys())
+        )
+        codes = series.cast(kind, strict=False).to_physical()
+        if codes.null_count() > series.null_count():
+            return self.texts(place)
+        values = kind.categories.to_list()
+        return Texts([*values, ""], codes.fill_null(len(values)).to_numpy())
+
+    def only_row(self) -> Sequence[object] | None:
+        return self.frame.row(0)
+
 
 class Subset(Table):
     """Some rows and columns of another table."""
@@ -194,6 +272,8 @@ class Subset(Table):
 
 def as_table(data: Any) -> Table:
     """View a frame, an array, a list of rows, or one or more dicts by column name, as a table."""
+    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind != "c":
+        return ArrayTable(data)
     if isinstance(data, Table):
         return data
     if isinstance(data, pl.DataFrame):

@@ -85,7 +85,7 @@ def _scores(circuit: Circuit) -> Iterator[str]:
         yield f"const int w{wire} = {expression};"
     for score, base in enumerate(circuit.base.tolist()):
         yield f"result.scores[{score}] = {base}L;"
-        for wire, gain in source.gains(circuit, score):
+        for wire, gain in circuit.gains(score):
             yield f"result.scores[{score}] += {gain}L * w{wire};"
 
 

@@ -36,9 +36,7 @@ def to_python(model: Model) -> str:
     lines += [f"w{wire} = {expression}" for wire, expression in _SYNTAX.gates(circuit)]
     lines.append(f"points = {circuit.base.tolist()}")
     for score in range(len(circuit.base)):
-        lines += [
-            f"points[{score}] += {gain} * w{wire}" for wire, gain in source.gains(circuit, score)
-        ]
+        lines += [f"points[{score}] += {gain} * w{wire}" for wire, gain in circuit.gains(score)]
     return source.fill(
         "python.txt",
         meaning=source.meaning(model),

@@ -58,12 +58,6 @@ class Syntax:
         return wire if plain else self.negation.format(wire)
 
 
-def gains(circuit: Circuit, score: int) -> list[tuple[int, int]]:
-    """The wires that add to one score, with their points."""
-    pairs = zip(circuit.outputs.tolist(), circuit.points[:, score].tolist(), strict=True)
-    return [(wire, points) for wire, points in pairs if points]
-
-
 def layers(circuit: Circuit) -> list[list[int]]:
     """The gates' wires in groups, each of which reads only conditions and earlier groups."""
     depths = [0] * len(circuit.conditions)

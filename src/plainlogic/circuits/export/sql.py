@@ -78,7 +78,7 @@ def _steps(model: Model, words: Dialect, explained: bool) -> Iterator[_Step]:
     yield from _gates(circuit)
     scores = {}
     for score, base in enumerate(circuit.base.tolist()):
-        gains = source.gains(circuit, score)
+        gains = circuit.gains(score)
         terms = [f"CASE WHEN w{wire} THEN {gain} ELSE 0 END" for wire, gain in gains]
         scores[f"s{score}"] = source.balanced_sum([str(base), *terms])
     rules = {f"w{wire}": f"w{wire}" for wire in circuit.outputs} if explained else {}

@@ -47,7 +47,7 @@ def _scores(circuit: Circuit, width: int) -> Iterator[str]:
     for score, base in enumerate(circuit.base.tolist()):
         terms = [
             f"(w{wire} ? {_number(gain, width)} : {_number(0, width)})"
-            for wire, gain in source.gains(circuit, score)
+            for wire, gain in circuit.gains(score)
         ]
         total = source.balanced_sum([_number(base, width), *terms])
         yield f"wire signed [{width - 1}:0] score{score} = {total};"
