@@ -101,6 +101,7 @@ def test_categories_in_an_array_of_numbers():
     column = Column("x0", "category", ("0", "255", "256", "-1", "2.5"))
     cells = np.array([[0, -0.0, 255, 256, -1, 2.5, 2, 512, np.nan, np.inf]]).T
     assert column.read(as_table(cells), 0).tolist() == [0, 0, 1, 2, 3, 4, -2, -2, -1, -2]
+    assert column.read(as_table(cells[[8, 2, 6]]), 0).tolist() == [-1, 1, -2]
 
 
 @pytest.mark.parametrize("name", ["loans.csv", "loans [1].parquet"])

@@ -1,7 +1,5 @@
 """Scoring a large circuit on packed rows, from conditions or straight from an array of booleans."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -11,7 +9,8 @@ from plainlogic.circuits.kernels import run_gates
 # Words per pass: enough for the loops to use vector registers, few enough to stay in the cache.
 _BLOCK = 32
 _LEVELS = 33
-_PART_ROWS = 1 << 17
+# Blocks that are packed before they are scored.
+_PART = 64
 
 
 @njit(cache=True, nogil=True)
@@ -94,55 +93,65 @@ def _spread(words: NDArray[np.uint64], digit: int, totals: NDArray[np.int32]) ->
             totals[np.uint64(64 * word + bit)] += worth if is_on else np.int32(0)
 
 
-def pack_booleans(
-    array: NDArray[np.bool_], columns: NDArray[np.intp], truths: NDArray[np.uint64]
-) -> Iterator[tuple[int, int, NDArray[np.uint64]]]:
-    """For each part of an array: its first row, and the width and result of ``_pack_slabs``."""
-    whole = len(array) - len(array) % (64 * _BLOCK)
-    starts = range(0, whole, _PART_ROWS)
-    parts = [(start, _BLOCK, array[start : min(start + _PART_ROWS, whole)]) for start in starts]
-    if rest := len(array) - whole:
-        width = -(-rest // 512) * 8
-        padded = np.zeros((64 * width, array.shape[1]), dtype=np.bool_)
-        padded[:rest] = array[whole:]
-        parts.append((whole, width, padded))
-    for start, width, part in parts:
-        slabs = part.reshape(-1).view(np.uint64).reshape(-1, 64, width // 8, array.shape[1])
-        yield start, width, _pack_slabs(slabs, columns, truths)
+@njit(cache=True, nogil=True)
+def boolean_scores(
+    cells: NDArray[np.uint8],
+    columns: NDArray[np.intp],
+    truths: NDArray[np.uint64],
+    gates: NDArray[np.int32],
+    outputs: NDArray[np.int32],
+    points: NDArray[np.int32],
+    base: NDArray[np.int32],
+) -> NDArray[np.int32]:
+    """The scores, of shape (scores, rows), of a row-major array of 0 and 1.
+
+    Each condition has its place in ``columns``, and in ``truths`` its value for a 0 and for a 1,
+    spread over a word.
+    """
+    width = max(1, min(_BLOCK, (len(cells) + 63) // 64))
+    scores = np.empty((len(base), len(cells)), dtype=np.int32)
+    for start in range(0, len(cells), 64 * width * _PART):
+        part = cells[start : start + 64 * width * _PART]
+        bits = _pack(part, width, columns, truths)
+        totals = np.zeros((len(base), 64 * bits.shape[1]), dtype=np.int32)
+        add_points(bits, gates, outputs, points, totals)
+        for score in range(len(base)):
+            for first in range(0, len(part), width):
+                block, slab = divmod(first // width, 64)
+                for word in range(min(width, len(part) - first)):
+                    total = totals[score, np.uint64(64 * (block * width + word) + slab)]
+                    scores[score, np.uint64(start + first + word)] = base[score] + total
+    return scores
 
 
 @njit(cache=True, nogil=True)
-def _pack_slabs(
-    slabs: NDArray[np.uint64], columns: NDArray[np.intp], truths: NDArray[np.uint64]
+def _pack(
+    cells: NDArray[np.uint8], width: int, columns: NDArray[np.intp], truths: NDArray[np.uint64]
 ) -> NDArray[np.uint64]:
-    """The packed conditions of a row-major array of booleans, without transposing its cells.
+    """The packed conditions, in an order of rows that needs no transposing of cells.
 
-    ``slabs`` is the array's memory as words of eight cells, in the shape (blocks, 64, width / 8,
-    columns): each block is 64 slabs of ``width`` rows. Bit ``k`` of a block's word ``w`` is row
-    ``w`` of slab ``k``, so packing only shifts whole slabs onto each other. ``truths`` has each
-    condition's value for a false cell and for a true one, spread over a word.
+    A block is 64 slabs of ``width`` rows, and bit ``k`` of its word ``w`` is row ``w`` of slab
+    ``k``. So packing only shifts whole slabs onto each other, in the order of memory.
     """
-    blocks, width, stride = len(slabs), slabs.shape[2] * 8, slabs.shape[3]
-    flat = slabs.reshape(blocks, 64, width // 8 * stride)
+    stride, flat = cells.shape[1], cells.reshape(-1)
+    size, blocks = width * stride, (len(cells) + 64 * width - 1) // (64 * width)
     bits = np.empty((len(columns), blocks * width), dtype=np.uint64)
-    eights = np.empty((8, flat.shape[2]), dtype=np.uint64)
-    cells = eights.view(np.uint8)
-    words = np.empty(width * stride, dtype=np.uint64)
+    eights = np.empty((8, size), dtype=np.uint8)
+    words = np.empty(size, dtype=np.uint64)
     for block in range(blocks):
-        for group in range(8):
-            for place in range(flat.shape[2]):
-                merged = np.uint64(0)
-                for bit in range(8):
-                    merged |= flat[block, 8 * group + bit, place] << np.uint64(bit)
-                eights[group, place] = merged
-        for place in range(len(words)):
+        eights[:] = 0
+        for slab in range(64):
+            start, group, bit = (64 * block + slab) * size, slab >> 3, np.uint8(1 << (slab & 7))
+            for place in range(min(size, len(flat) - start)):
+                eights[group, place] |= bit if flat[np.uint64(start + place)] else np.uint8(0)
+        for place in range(size):
             merged = np.uint64(0)
             for group in range(8):
-                merged |= np.uint64(cells[group, place]) << np.uint64(8 * group)
+                merged |= np.uint64(eights[group, place]) << np.uint64(8 * group)
             words[place] = merged
         for wire in range(len(columns)):
-            column, if_false, if_true = columns[wire], truths[wire, 0], truths[wire, 1]
+            column, if_0, if_1 = columns[wire], truths[wire, 0], truths[wire, 1]
             for word in range(width):
                 on = words[np.uint64(word * stride + column)]
-                bits[wire, np.uint64(block * width + word)] = (on & if_true) | (~on & if_false)
+                bits[wire, np.uint64(block * width + word)] = (on & if_1) | (~on & if_0)
     return bits

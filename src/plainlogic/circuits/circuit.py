@@ -133,12 +133,7 @@ class Circuit:
         return np.array([c.column for c in self.conditions], np.intp), -truths.reshape(-1, 2)
 
     def _boolean_scores(self, array: NDArray[np.bool_]) -> NDArray[np.int32]:
-        from plainlogic.circuits.bit_sliced import pack_booleans
+        from plainlogic.circuits.bit_sliced import boolean_scores
 
-        scores = np.empty((len(self.base), len(array)), dtype=np.int32)
-        for start, width, bits in pack_booleans(array, *self._on_booleans):
-            packed = self.scores_from_bits(bits, 64 * bits.shape[1]).T
-            in_order = packed.reshape(len(scores), -1, width, 64).swapaxes(2, 3)
-            part = scores[:, start : start + packed.shape[1]]
-            part[:] = in_order.reshape(packed.shape)[:, : part.shape[1]]
-        return scores.T
+        parts = (*self._on_booleans, self.gates, self.outputs, self.points, self.base)
+        return np.asarray(boolean_scores(array.view(np.uint8), *parts).T)

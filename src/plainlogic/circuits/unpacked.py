@@ -33,7 +33,15 @@ class Unpacked:
         self.conditions, self.sums = conditions, sums
         self.steps = [(OPERATIONS[table], a, b) for table, a, b in gates.tolist()]
         reach = max(abs(base) + sum(abs(n) for _, n in gains) for base, gains in sums)
-        self.narrow = np.min_scalar_type(-reach - 1).type
+        #: The sums again, in the narrowest type that holds them, which numpy adds fastest.
+        self.narrow = [
+            (
+                base,
+                [w for w, _ in gains],
+                np.array([n for _, n in gains], np.min_scalar_type(-reach - 1)),
+            )
+            for base, gains in sums
+        ]
         used = sorted({condition.column for condition in conditions})
         self.inputs = [_Input(columns[place], place, conditions) for place in used]
 
@@ -47,11 +55,11 @@ class Unpacked:
         for start in range(0, count, BLOCK):
             block = slice(start, start + BLOCK)
             wires = self.wires({n: np.ascontiguousarray(v[block]) for n, v in values.items()})
-            for score, (base, gains) in zip(scores[:, block], self.sums, strict=True):
-                total = np.full(len(score), base, self.narrow)
-                for wire, gain in gains:
-                    total += wires[wire].view(np.int8) * self.narrow(gain)
-                score[:] = total
+            for score, (base, outputs, gains) in zip(scores[:, block], self.narrow, strict=True):
+                fired = np.array([wires[wire] for wire in outputs]).reshape(
+                    len(outputs), len(score)
+                )
+                score[:] = np.einsum("r,rn->n", gains, fired.astype(gains.dtype)) + base
         return scores.T
 
     def row_scores(self, cells: Sequence[object], table: Table, places: list[int]) -> list[int]:

@@ -57,7 +57,7 @@ class Column:
         """The values of the table's column at ``place``, read as this type."""
         if self.kind == "category":
             texts = table.lookup(place, self.categories)
-            return np.array([self.code(text) for text in texts.values], np.int32).take(texts.codes)
+            return np.array(list(map(self.code, texts.values)), np.int32).take(texts.codes)
         return read_dates(table, place) if self.kind == "date" else read_numbers(table, place)
 
     def write(self, value: float) -> str:

@@ -42,10 +42,10 @@ class Condition:
             return np.asarray((values < self.value) | (values > self.value))
         if self.test in ("missing", "present"):
             return np.asarray(np.isnan(values) == (self.test == "missing"))
-        listed = np.zeros(len(values), dtype=np.bool_)
-        for code in self.codes:
+        listed = values == self.codes[0] if self.codes else np.zeros(len(values), dtype=np.bool_)
+        for code in self.codes[1:]:
             listed |= values == code
-        return listed if self.test == "in" else ~listed
+        return np.asarray(listed if self.test == "in" else ~listed)
 
     def describe(self, column: Column) -> str:
         """The condition in the table's own words, such as ``age >= 30``."""

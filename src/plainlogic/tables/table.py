@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from plainlogic.errors import InputError
 from plainlogic.tables.spelling import key, write_number
 
+_NUMERALS = [str(code) for code in range(256)]
+
 
 @dataclass(frozen=True)
 class Texts:
@@ -131,14 +133,16 @@ class ArrayTable(Table):
         cells = np.ascontiguousarray(cells)
         with np.errstate(invalid="ignore"):
             codes = cells.astype(np.uint8)
-        others = np.flatnonzero(codes != cells)
-        values = [str(code) for code in range(int(codes.max(initial=0)) + 1)]
-        if not len(others):
-            return Texts(values, codes)
-        distinct, places = np.unique(cells[others], return_inverse=True)
-        wide = codes.astype(np.intp)
-        wide[others] = len(values) + places
-        return Texts([*values, *map(cell_text, distinct)], wide)
+        others = (codes != cells).nonzero()[0]
+        values = [*_NUMERALS[: int(codes.max(initial=0)) + 1], ""]
+        places = codes.astype(np.intp)
+        rest = cells[others]
+        if (rest == rest).any():
+            distinct, places[others] = np.unique(rest, return_inverse=True)
+            places[others] += len(values)
+            return Texts([*values, *map(cell_text, distinct)], places)
+        places[others] = -1
+        return Texts(values, places)
 
     def only_row(self) -> Sequence[object] | None:
         # A time in nanoseconds would come out as a plain number.
