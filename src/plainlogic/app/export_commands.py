@@ -19,6 +19,7 @@ TARGETS = {
     "sql": "plainlogic.circuits.export.sql:to_sql",
     "onnx": "plainlogic.circuits.export.onnx:to_onnx",
     "python": "plainlogic.circuits.export.python:to_python",
+    "asp": "plainlogic.audit.program:to_asp",
 }
 
 Dialect = Literal["duckdb", "sqlite", "postgresql", "spark"]

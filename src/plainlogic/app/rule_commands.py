@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from plainlogic.app.audit_commands import Label, TimeLimit
 from plainlogic.app.table_commands import DateOption, DecimalOption, EncodingOption
-from plainlogic.app.text_commands import Cache, Model, Strict, Today, day_of
+from plainlogic.app.text_commands import Cache, Model, Strict, Today, day_of, is_model
 from plainlogic.errors import InputError
 from plainlogic.files import read_text, refuse_overwrite, replacing
 from plainlogic.language.model import DEFAULT_MODEL
@@ -50,11 +51,26 @@ def compile_policy(
 
 
 @commands.command()
-def check(rules: Rules) -> None:
-    """Look for faults in a rulebook, and run its examples. No model is used."""
+def check(
+    rules: Rules,
+    against: Annotated[
+        Path | None,
+        Option(metavar="MODEL.json", help="Instead, find where a fitted model contradicts it."),
+    ] = None,
+    outcome: Annotated[str | None, Option(help="The outcome to compare the model with.")] = None,
+    label: Label = None,
+    time_limit: TimeLimit = 60,
+) -> None:
+    """Look for faults in a rulebook, and run its examples. No language model is used."""
     from plainlogic.reasoning.rulebooks.rulebook import Rulebook
 
+    if is_model(rules) or ((outcome or label) and not against):
+        raise InputError("To check a fitted model, run: check POLICY.rules --against MODEL.json")
     book = Rulebook.load(rules)
+    if against:
+        from plainlogic.app.model_rules import check_model
+
+        raise typer.Exit(check_model(book, against, outcome, label, time_limit))
     try:
         findings = book.check()
     except InputError as error:
@@ -123,7 +139,7 @@ def decide(
 
 @commands.command()
 def diff(
-    old: Annotated[Path, Argument(help="The earlier policy: a .rules file, or prose.")],
+    old: Annotated[Path, Argument(help="The earlier .rules file, prose or fitted model.")],
     new: Annotated[Path, Argument(help="The later one.")],
     cases: Annotated[Path | None, Option(help="Also list the cases whose verdict changes.")] = None,
     id_column: Id = None,
@@ -132,20 +148,27 @@ def diff(
     encoding: EncodingOption = "utf-8-sig",
     decimal: DecimalOption = None,
     date_order: DateOption = None,
+    time_limit: TimeLimit = 60,
 ) -> None:
-    """Show what changed between two versions of a policy."""
+    """Show what changed between two versions of a policy, or of a fitted model."""
     from plainlogic.reasoning.rulebooks.differences import changed_verdicts, differences
+    from plainlogic.tables.reading import Conventions
+
+    conventions = Conventions(encoding, decimal, date_order)
+    if is_model(old) != is_model(new):
+        raise InputError("To compare the two, run: check POLICY.rules --against MODEL.json")
+    if is_model(old):
+        from plainlogic.app.model_rules import diff_models
+
+        diff_models(old, new, cases, conventions, id_column, time_limit)
+        return
 
     before, after = _rulebook(old, model), _rulebook(new, model)
     print("\n\n".join(differences(before.document, after.document)) or "The rules are the same.")
     if cases:
         from plainlogic.app.case_table import read_cases
-        from plainlogic.tables.reading import Conventions
 
-        tables = [
-            read_cases(cases, Conventions(encoding, decimal, date_order), b, id_column)
-            for b in (before, after)
-        ]
+        tables = [read_cases(cases, conventions, b, id_column) for b in (before, after)]
         decided = (
             book.decide_many(t.rows, today=day_of(today))
             for book, t in zip((before, after), tables, strict=True)

@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +39,9 @@ def ask(
     ] = None,
     context: Annotated[list[str] | None, Option(help="The facts of the case.")] = None,
     context_file: Annotated[Path | None, Option(help="A text file of facts.")] = None,
-    rules: Annotated[Path | None, Option(help="A policy: prose, or a .rules file.")] = None,
+    rules: Annotated[
+        Path | None, Option(help="A policy: prose, a .rules file, or a fitted model.")
+    ] = None,
     choice: Annotated[list[str] | None, Option(help="A possible answer. Repeat for each.")] = None,
     as_json: AsJson = False,
     html: Annotated[Path | None, Option(help="Also write the proof as a web page.")] = None,
@@ -77,13 +81,19 @@ def ask(
         if compiled
         else read_text(rules)
     )
-    reasoner = Reasoner(model, premise_model=premise_model, examples=examples, cache=cache)
+    answers: Callable[[list[Question]], list[Answer]]
+    if rules and is_model(rules):
+        from plainlogic.audit.answers import ModelRulebook
+        from plainlogic.circuits.storage import load
 
-    def answers(questions: list[Question]) -> list["Answer"]:
-        return reasoner.ask_many(questions, today=day_of(today), strict=strict)
+        answers, policy = ModelRulebook(load(rules)).ask_many, ""
+    else:
+        reasoner = Reasoner(model, premise_model=premise_model, examples=examples, cache=cache)
+        answers = partial(reasoner.ask_many, today=day_of(today), strict=strict)
 
     if batch and out:
         setup = [model, premise_model, examples and read_text(examples), strict, str(today)]
+        setup += [read_text(rules)] if rules and is_model(rules) else []
         raise typer.Exit(2 if run_batch(answers, batch, out, case, policy, setup) else 0)
     asked = Question(question or "", case, policy, choice or ())
     (answer,) = answers([asked])
@@ -119,6 +129,13 @@ def replay(
         print(f"Differs: the answer came from another rulebook than {rules}.")
         raise typer.Exit(1)
     print(f"Confirmed: {saved.choice or saved.verdict}")
+
+
+def is_model(path: Path) -> bool:
+    """Whether a file that is given as rules is meant as a fitted model."""
+    return path.suffix.lower() == ".json" or (
+        path.is_file() and '"plainlogic-model"' in read_text(path)[:100]
+    )
 
 
 def day_of(today: datetime | None) -> date:

@@ -8,17 +8,20 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from plainlogic.circuits.formulas import Formula, evaluate, leaves
+from plainlogic.circuits.formulas import Formula, Join, evaluate, leaves
 from plainlogic.errors import InputError
 from plainlogic.tables.columns import MISSING, UNSEEN, Column
 
 #: A category, a number or a count of days since 1970. None is a blank.
 Value = str | float | None
 
+# The two signs that a model writes as a pair of conditions.
+_STRICT = {(">=", "!="): ">", ("<", "="): "<="}
+
 
 @dataclass(frozen=True)
 class Test:
-    """A formula whose conditions are all on one column."""
+    """A condition on one column, or a comparison or range that is made of such conditions."""
 
     column: Column
     formula: Formula
@@ -29,6 +32,15 @@ class Test:
         else:
             read = np.array(values, dtype=np.float64)
         return list(evaluate(self.formula, lambda condition: condition.holds(read)).tolist())
+
+    def describe(self) -> str:
+        if not isinstance(self.formula, Join):
+            return str(self.formula.describe(self.column))
+        first, *others = leaves(self.formula)
+        if len(others) == 1 and first.value == others[0].value:
+            sign = _STRICT[first.test, others[0].test]
+            return f"{self.column.name} {sign} {self.column.write(first.value)}"
+        return " and ".join(Test(self.column, part).describe() for part in self.formula.parts)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from itertools import groupby
 
 from plainlogic.audit.cells import Cells, Test, Value, oddity, written
 from plainlogic.circuits import printing
-from plainlogic.circuits.formulas import Formula, Join, describe, leaves
+from plainlogic.circuits.formulas import Formula, Join, leaves
 from plainlogic.circuits.gates import AND, OR, output
 from plainlogic.circuits.model import Model
 from plainlogic.errors import InputError
@@ -111,9 +111,8 @@ class Theory:
     def passing(self, test: Test, twin: bool = False) -> Atom:
         name = key(test.column.name)
         chosen = test.passes(self.cells[name].values)
-        text = describe(test.formula, [test.column] * (leaves(test.formula)[0].column + 1))
-        identity = name, twin, tuple(chosen)
-        return self._atom(identity, text + " in the twin" * twin, self.among(name, chosen, twin))
+        identity, text = (name, twin, tuple(chosen)), test.describe() + " in the twin" * twin
+        return self._atom(identity, text, self.among(name, chosen, twin))
 
     def holding(self, formula: Formula, columns: Sequence[Column], varied: str = "") -> Statement:
         """That a formula holds of the row or, given the column that is varied, of its twin."""
@@ -153,9 +152,17 @@ class Theory:
         )
 
     def find(
-        self, solver: ClingoSolver, wanted: Sequence[Statement], varied: str = ""
+        self,
+        solver: ClingoSolver,
+        wanted: Sequence[Statement],
+        varied: str = "",
+        *,
+        plain: bool = True,
     ) -> list[dict[str, Value]] | None:
-        """A row, and its twin if a column is varied, of which the statements hold."""
+        """A row, and its twin if a column is varied, of which the statements hold.
+
+        With ``plain``, they have typical values wherever they can.
+        """
         places = [(name, False) for name in self.tested] + [(key(varied), True)] * bool(varied)
         asked = [
             Comparison(self.rank(name, twin), ">=", Fraction(rank))
@@ -170,7 +177,7 @@ class Theory:
             typical.append(self.only(name, cells.by_oddity()[0], twin))
         # In a large network each preference costs a search, and may lose the row to the clock.
         preferred = [*usual, *typical] if len(self.rules) < 200 else [all_of(*usual)]
-        truths = solver.run(find_world, [*self.rules, *wanted], asked, preferred)
+        truths = solver.run(find_world, [*self.rules, *wanted], asked, preferred * plain)
         if truths is None:
             return None
         row = {name: cells.values[cells.by_oddity()[0]] for name, cells in self.cells.items()}
