@@ -10,6 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -346,6 +347,16 @@ def test_sql_gives_the_label_the_points_and_the_top_reasons(dialect, model, requ
 def test_sqlite_reports_an_absent_column(sqlite_database, loan_model):
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         sqlite_database(to_sql(loan_model.model_, dialect="sqlite"))
+
+
+@pytest.mark.parametrize(("place", "cell"), [(0, "$1,200"), (0, "lots"), (3, "31/01/2024")])
+def test_sqlite_refuses_a_cell_that_it_would_misread(place, cell):
+    row = [None] * len(COLUMNS)
+    row[place] = cell
+    with closing(sqlite3.connect(":memory:")) as connection:
+        query = load_rows(connection, "?", [row])
+        with pytest.raises(sqlite3.OperationalError, match="not a plain"):
+            query(to_sql(MODELS["pair"], dialect="sqlite"))
 
 
 def test_spark_is_never_given_a_name_that_it_would_substitute():

@@ -135,8 +135,9 @@ class ArrayTable(Table):
             codes = cells.astype(np.uint8)
         others = (codes != cells).nonzero()[0]
         values = [*_NUMERALS[: int(codes.max(initial=0)) + 1], ""]
-        places = codes.astype(np.intp)
-        rest = cells[others]
+        if not len(others):
+            return Texts(values, codes)
+        places, rest = codes.astype(np.intp), cells[others]
         if (rest == rest).any():
             distinct, places[others] = np.unique(rest, return_inverse=True)
             places[others] += len(values)

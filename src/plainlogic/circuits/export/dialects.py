@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from plainlogic.circuits.export.source import SPACES
 from plainlogic.errors import InputError
+from plainlogic.tables.spelling import BLANK
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,16 @@ def _sqlite_category() -> str:
     return f"trim(replace(replace({text}, char(2, 1), ''), char(1, 2), ' '))"
 
 
+def _sqlite_blank(kind: str) -> str:
+    """NULL for a blank, and an error for other text, which SQLite would read as 0 or NULL.
+
+    A query cannot raise an error of its own, but a bad JSON path is quoted in one.
+    """
+    blanks = ", ".join(map(_standard_string, sorted(BLANK)))
+    fault = f"json_extract('0', 'not a plain {kind}: ' || {{0}})"
+    return f"CASE WHEN lower(trim({{0}})) NOT IN ({blanks}) THEN {fault} END"
+
+
 _SPACES = "[" + "".join(f"\\x{ord(space):02x}" for space in SPACES) + "]+"
 
 DIALECTS = {
@@ -68,12 +79,13 @@ DIALECTS = {
         string=_standard_string,
     ),
     "sqlite": Dialect(
-        # Its own CSV import leaves '' for a blank, which a plain cast would turn into 0.
         number=(
-            "CASE WHEN typeof({0}) = 'real' OR {0} GLOB '*[0-9]*' THEN CAST({0} AS REAL) "
-            "WHEN lower({0}) IN ('true', 'false') THEN lower({0}) = 'true' END"
+            "CASE WHEN typeof({0}) = 'real' OR ({0} GLOB '*[0-9]*' AND "
+            "{0} NOT GLOB '*[^0-9.eE +-]*') THEN CAST({0} AS REAL) "
+            "WHEN lower({0}) IN ('true', 'false') THEN lower({0}) = 'true' "
+            f"ELSE {_sqlite_blank('number')} END"
         ),
-        date="strftime('%s', {0}) / 86400.0",
+        date=f"coalesce(strftime('%s', {{0}}) / 86400.0, {_sqlite_blank('date')})",
         category=_sqlite_category(),
         string=_standard_string,
         fence="LIMIT -1 OFFSET 0",
