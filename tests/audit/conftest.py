@@ -1,13 +1,11 @@
 """Small random models, every row that they can tell apart, and the loans model."""
 
-import sys
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from plainlogic.app.main import main
 from plainlogic.circuits import formulas, storage
 from plainlogic.circuits.circuit import Circuit
 from plainlogic.circuits.gates import AND, OR, XOR
@@ -102,16 +100,3 @@ def card(tmp_path_factory):
     model = Model("scorecard", circuit, "outcome", classes, 0.2, 0.15, 1, (0,), (), training)
     storage.save(model, path)
     return path
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    """Run the command line, and return its exit status, output and errors."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["plainlogic", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run

@@ -20,7 +20,7 @@ CLASSIFIERS = [seed for seed in range(24) if seed % 4 != 3]
 
 def ask(model, *question, **more):
     book = ModelRulebook(model)
-    book.solver = SOLVER
+    book.solver = book.sifter = SOLVER
     return book.ask(Question(*question, **more))
 
 

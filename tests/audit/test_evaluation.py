@@ -140,7 +140,9 @@ def test_held_out_rows_play_no_part_in_the_model(run, loans, tmp_path, option):
     table, out, saved = tmp_path / "loans.csv", tmp_path / "model.json", []
     for frame in first, second:
         frame.write_csv(table)
-        assert run("fit", table, "--target", "outcome", option, "week", "--out", out)[0] == 0
+        options = option, "week", "--holdout-out", tmp_path / "held.csv", "--out", out
+        assert run("fit", table, "--target", "outcome", *options)[0] == 0
+        assert pl.read_csv(tmp_path / "held.csv").equals(frame.filter(held))
         saved.append(json.loads(out.read_text()))
         figures, rows = saved[-1]["training"].pop("held_out"), frame.filter(held)
         right = load(out).predict(rows) == rows["outcome"].to_numpy()

@@ -1,6 +1,5 @@
 """Tables and models that several test files use."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ import pandas as pd
 import pytest
 
 from plainlogic import LogicClassifier
-from plainlogic.app.main import main
 
 LOANS = Path(__file__).parents[2] / "examples" / "loans.csv"
 
@@ -43,16 +41,3 @@ def mixed():
 @pytest.fixture(scope="session")
 def mixed_model(mixed):
     return LogicClassifier().fit(*mixed)
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    """Run the command line, and return its exit status, output and errors."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["plainlogic", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run

@@ -12,7 +12,7 @@ from plainlogic.learning.holdout import held_out_quality, quality
 from plainlogic.learning.layered import LogicNetworkClassifier
 from plainlogic.learning.scorecards import LogicClassifier, LogicRegressor
 from plainlogic.tables.spelling import key
-from plainlogic.tables.table import Subset
+from plainlogic.tables.table import PolarsTable, Subset
 from plainlogic.tables.targets import Labelled
 
 _NETWORK_OPTIONS = {"neuron", "layers", "width", "wiring", "epochs"}
@@ -50,6 +50,13 @@ def fit_model(
         settings=model.training.settings | {PROXIES: proxies_of_all(model, table)},
     )
     return replace(model, target=labelled.target, training=training)
+
+
+def held_rows(cells: PolarsTable, labelled: Labelled, split: Split) -> str:
+    """The rows of a file that were held out, as CSV."""
+    assert isinstance(labelled.table, Subset)
+    separator = ";" if cells.decimal == "," else ","
+    return cells.frame[labelled.table.rows[split.held]].write_csv(separator=separator)
 
 
 def _estimator(labelled: Labelled, given: dict[str, Any]) -> CircuitEstimator:

@@ -64,6 +64,7 @@ def fit(
     fixed: Fixed = None,
     holdout_time: Annotated[str | None, _option(_HOLD, "The latest, by this.", "COLUMN")] = None,
     holdout_group: Annotated[str | None, _option(_HOLD, "Whole groups of this.", "COLUMN")] = None,
+    holdout_out: Annotated[Path | None, _option(_HOLD, "Write them here, as CSV.", "FILE")] = None,
     neuron: Annotated[Neuron | None, _option(_NETWORK, "Default: lnn.")] = None,
     layers: Annotated[int | None, _option(_NETWORK, "Default: 2.")] = None,
     width: Annotated[int | None, _option(_NETWORK, "Gates in a layer. Default: 512.")] = None,
@@ -83,8 +84,14 @@ def fit(
     from plainlogic.tables.targets import split_target
 
     refuse_overwrite(out, table)
-    if out.is_dir() or not out.resolve().parent.is_dir():
-        raise InputError(f"Cannot write {out}: it must be a file in a folder that exists.")
+    refuse_overwrite(holdout_out, table)
+    for path in filter(None, (out, holdout_out)):
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"Cannot write {path}: it must be a file in a folder that exists.")
+    if holdout_out and holdout_out.resolve() == out.resolve():
+        raise InputError("--holdout-out and --out must be different files.")
+    if (holdout_time and holdout_group) or (holdout_out and not (holdout_time or holdout_group)):
+        raise InputError("Give either --holdout-time or --holdout-group.")
     cells = read_table(table, Conventions(encoding, decimal, date_order))
     options = {
         "max_conditions": max_conditions,
@@ -103,13 +110,14 @@ def fit(
         "epochs": epochs,
     }
     labelled = split_target(cells, target, task)
-    if holdout_time and holdout_group:
-        raise InputError("Give either --holdout-time or --holdout-group.")
     split = splits.by_time(labelled, holdout_time) if holdout_time else None
     split = splits.by_group(labelled, holdout_group, seed) if holdout_group else split
     with Console(stderr=True).status(f"Fitting {len(labelled.y):,} rows"):
         model = fitting.fit_model(labelled, options, seed, split)
     storage.save(model, out)
+    if split and holdout_out:
+        with replacing(holdout_out) as file:
+            file.write(fitting.held_rows(cells, labelled, split))
     if as_json:
         print(json.dumps(fitting.report(model)))
     else:

@@ -149,6 +149,8 @@ def _solved_again(path: Path) -> tuple["Answer", "Answer"]:
     from plainlogic.reasoning.verdicts import conclude
 
     saved = Answer.from_json(read_text(path))
+    if not saved.claims:
+        raise InputError(f"{path} has no written logic, as is so for answers about a fitted model.")
     return saved, conclude(corrected(saved, {}), ClingoSolver())
 
 

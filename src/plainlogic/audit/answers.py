@@ -16,6 +16,7 @@ from plainlogic.circuits.model import Model
 from plainlogic.errors import InputError
 from plainlogic.logic import english
 from plainlogic.logic.outcome import Outcome
+from plainlogic.logic.proofs import decide
 from plainlogic.logic.solver import ClingoSolver, LimitError
 from plainlogic.logic.statements import Atom, Iff, Statement, Wording, all_of, atoms
 from plainlogic.reasoning.answer import Answer, Premise, ProofStep, Untranslated
@@ -51,6 +52,8 @@ class ModelRulebook:
         if not model.classes:
             raise InputError(f"Questions are about classes, and {model.target} is a number.")
         self.model, self.reader, self.solver = model, QuestionReader(model), ClingoSolver()
+        # A column that is not quickly proved idle is asked for.
+        self.sifter = ClingoSolver(seconds=5)
 
     def ask_many(self, questions: Sequence[Question]) -> list[Answer]:
         return [self.ask(question) for question in questions]
@@ -88,11 +91,12 @@ class ModelRulebook:
             Premise(number, text, None, english.sentence(rule), "rule")
             for number, (rule, text) in enumerate(rules.items(), len(facts) + 1)
         ]
-        solution = self.solver.solve([*given, *rules], claims)
+        # What is missing is sought below, by column and not by condition.
+        solution = self.solver.run(decide, [*given, *rules], claims, False)
         outcome, choice = choose(
             Problem(answer.question, (), choices=answer.choices), solution.outcomes
         )
-        missing = self._open_columns(theory, tests, labels) if outcome.verdict == "unknown" else []
+        missing = self._open_columns(tests, labels) if outcome.verdict == "unknown" else []
         return replace(
             answer,
             verdict=outcome.verdict,
@@ -105,7 +109,7 @@ class ModelRulebook:
             reason=outcome.reason,
         )
 
-    def _open_columns(self, theory: Theory, tests: list[Test], labels: list[int]) -> list[str]:
+    def _open_columns(self, tests: list[Test], labels: list[int]) -> list[str]:
         """The columns that can still change the verdict, those with most points at stake first."""
         model, circuit = self.model, self.model.circuit
 
@@ -115,10 +119,19 @@ class ModelRulebook:
             return int(np.abs(circuit.points[own]).sum())
 
         def matters(name: str) -> bool:
-            both = [theory.passing(t) for t in tests]
-            both += [theory.passing(t, True) for t in tests if key(t.column.name) == key(name)]
+            theory = Theory([model], tests)
+            own, values = (
+                [t for t in tests if t.column.name == name],
+                theory.cells[key(name)].values,
+            )
+            if own and np.all([test.passes(values) for test in own], axis=0).sum() < 2:
+                return False
+            both = [*map(theory.passing, tests), *(theory.passing(test, True) for test in own)]
             flips = flipping(theory, model, name, labels)
-            return theory.find(self.solver, [*both, flips], name, plain=False) is not None
+            try:
+                return theory.find(self.sifter, [*both, flips], name, plain=False) is not None
+            except LimitError:
+                return True
 
         ranked = sorted(circuit.used_columns, key=at_stake, reverse=True)
         return list(filter(matters, (circuit.columns[place].name for place in ranked)))

@@ -87,13 +87,12 @@ class Verifier:
         if sorted(places) != list(range(len(other.classes))):
             raise InputError("The two models do not predict the same classes.")
         if not places:
+            claim = Result(f"the models predict the same {old.target}", True)
             if (old.scale, old.offset) != (other.scale, other.offset):
-                raise InputError(
-                    "Two models of a number need the same scale and offset. Use --cases."
-                )
+                why = "Their points are on different scales. Compare them on a table, with --cases."
+                return [replace(claim, holds=None).noting(why)]
             (before,), (after,) = theory.scores(old), theory.scores(other)
             differ = any_of((before - after).at_least(1), (after - before).at_least(1))
-            claim = Result(f"the models predict the same {old.target}", True)
             return [self._refute(claim, theory, [differ], also=other)]
         before_all, after_all = theory.scores(old), theory.scores(other)
         results = []

@@ -26,7 +26,9 @@ UNDECIDABLE = (
 )
 
 
-def decide(premises: Sequence[Statement], claims: Sequence[Statement]) -> Solution:
+def decide(
+    premises: Sequence[Statement], claims: Sequence[Statement], seek_missing: bool = True
+) -> Solution:
     """Decide in this process, with no limit on time or memory."""
     domain = Domain.of(premises, claims)
     worlds = Worlds(premises, claims, domain)
@@ -49,7 +51,9 @@ def decide(premises: Sequence[Statement], claims: Sequence[Statement]) -> Soluti
         clash
         or refute("yes", claim, [-literal])
         or refute("no", negated(claim), [literal])
-        or Outcome("unknown", missing=_missing(worlds, premises, claim, literal))
+        or Outcome(
+            "unknown", missing=_missing(worlds, premises, claim, literal) if seek_missing else ()
+        )
         for claim, literal in zip(claims, worlds.claims, strict=True)
     )
     return Solution(worlds.program, outcomes)

@@ -1,0 +1,20 @@
+"""What the tests of every part use."""
+
+import sys
+
+import pytest
+
+from plainlogic.app.main import main
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run the command line, and return its exit status, output and errors."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["plainlogic", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
