@@ -108,6 +108,8 @@ def people(card):
     ("subject", "facts"),
     [
         ("a married 45-year-old", ["status in {Married-away, Married-home}", "age = 45"]),
+        ("a case with status = Wife", ["status = Wife"]),
+        ("an unmarried person", ["status not in {Married-away, Married-home}"]),
         ("a never-married woman", ["status = Never-married", "sex = Female"]),
         ("someone who is not from Wales", ["region != Wales"]),
         ("a retired or employed man", ["job in {employed, retired}", "sex = Male"]),

@@ -64,6 +64,12 @@ def test_drift_shows_in_the_rule_that_moved(card, loans):
     assert "fitted on 2,000 training rows" in found.challenger
 
 
+def test_cells_unlike_any_in_training_are_counted(card, loans):
+    odd = loans[:50].with_columns(job=pl.lit("pilot"), amount=pl.lit(None, pl.Int64))
+    unseen, blank = evaluate(load(card), as_table(odd)).notes
+    assert "category of job" in unseen and "blank amount" in blank and blank.endswith(": 50.")
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 6, 7])
 @pytest.mark.parametrize("rows", [1, 240])

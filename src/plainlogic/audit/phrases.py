@@ -106,8 +106,8 @@ def _categories(column: Column, place: int, name: str) -> Iterator[Phrase]:
     def listed(spellings: list[str]) -> str:
         one = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True))) or "(?!)"
         return (
-            rf"(?:(?P<non>non |!= )(?P<lacks>{one})|not (?:an? |from )?(?P<denied>{one}){_ENDS}"
-            rf"|(?P<any>(?:{one})(?:or (?:an? )?(?:{one}))*))"
+            rf"(?:(?P<any>(?:{one})(?:or (?:an? )?(?:{one}))*)|(?:non |un|!= )(?P<lacks>{one})"
+            rf"|not (?:an? |from )?(?P<denied>{one}){_ENDS})"
         )
 
     def meaning(found: re.Match[str]) -> Formula:

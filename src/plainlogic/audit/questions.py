@@ -94,10 +94,8 @@ class QuestionReader:
             quoted = text[words[first][1] : words[first + len(said) - 1][2]]
             longest = [(m, meaning, name) for m, meaning, name in matches if m.end() == end]
             # A phrase that names its own column cannot be about somebody else.
-            if (
-                owned
-                and (set(said) - {w for _, _, n in longest for w in spaced(n).split()}) & _OTHERS
-            ):
+            is_named = any(spaced(name) in plain[at:end] for _, _, name in longest)
+            if owned and not is_named and set(said) & _OTHERS:
                 raise UnreadableError(f'"{quoted}" may be about someone else.')
             if longest:
                 readings = {meaning(match): name for match, meaning, name in longest}
