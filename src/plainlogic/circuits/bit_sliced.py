@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from plainlogic.circuits.kernels import run_gates
+from plainlogic.circuits.kernels import new_wires, run_gates
 
 # Words per pass: enough for the loops to use vector registers, few enough to stay in the cache.
 _BLOCK = 32
@@ -27,7 +27,7 @@ def add_points(
     second one comes, and a full adder then takes both, so an output costs about one adder.
     """
     width = min(_BLOCK, bits.shape[1])
-    wires = np.empty((len(bits) + len(gates), width), dtype=np.uint64)
+    wires = new_wires(len(bits) + len(gates), width)
     digits = np.empty((_LEVELS, width), dtype=np.uint64)
     waiting = np.empty((_LEVELS, width), dtype=np.uint64)
     carry = np.empty(width, dtype=np.uint64)

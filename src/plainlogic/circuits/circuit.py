@@ -96,7 +96,8 @@ class Circuit:
         from plainlogic.circuits import kernels
 
         bits = self.bits(rows)
-        wires = np.concatenate([bits, np.empty((len(self.gates), bits.shape[1]), np.uint64)])
+        wires = kernels.new_wires(len(bits) + len(self.gates), bits.shape[1])
+        wires[: len(bits), : bits.shape[1]] = bits
         kernels.run_gates(wires, self.gates)
         return kernels.unpack(wires[self.outputs], rows.count)
 

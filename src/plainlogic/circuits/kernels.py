@@ -1,8 +1,15 @@
 """Running a circuit on 64 rows per machine word."""
 
+from typing import Any
+
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+#: Words in a vector. The compiler splits it up for a processor with narrower registers.
+LANES = 8
 
 
 def pack(truths: NDArray[np.bool_]) -> NDArray[np.uint64]:
@@ -18,18 +25,50 @@ def unpack(bits: NDArray[np.uint64], rows: int) -> NDArray[np.bool_]:
     return np.unpackbits(bits.view(np.uint8), axis=-1, count=rows, bitorder="little").view(np.bool_)
 
 
+def _vector_gate(typing: Any, wires: Any, table: Any, a: Any, b: Any, out: Any) -> Any:
+    """Apply a gate to ``LANES`` words, given as places in the memory of ``wires``.
+
+    As a plain loop this is two to four times slower, because of what the compiler puts before each
+    loop to find out whether it may use vector registers.
+    """
+
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
+        word = ir.IntType(64)
+        vector, first_lane = ir.VectorType(word, LANES), ir.VectorType(ir.IntType(32), LANES)(None)
+        memory = context.make_array(signature.args[0])(context, code, arguments[0]).data
+        places = [code.bitcast(code.gep(memory, [n]), vector.as_pointer()) for n in arguments[2:]]
+
+        def spread(bit: int) -> Any:
+            """One bit of the truth table, in every bit of a vector."""
+            mask = code.neg(code.and_(code.lshr(arguments[1], word(bit)), word(1)))
+            lone = code.insert_element(vector(None), mask, word(0))
+            return code.shuffle_vector(lone, lone, first_lane)
+
+        def choose(by: Any, if_off: Any, if_on: Any) -> Any:
+            return code.or_(code.and_(code.not_(by), if_off), code.and_(by, if_on))
+
+        x, y = (code.load(place, align=8) for place in places[:2])
+        t00, t01, t10, t11 = map(spread, range(4))
+        code.store(choose(x, choose(y, t00, t01), choose(y, t10, t11)), places[2], align=8)
+
+    return types.void(wires, *[types.int64] * 4), generate
+
+
+# numba supplies the first argument itself.
+_gate: Any = intrinsic(_vector_gate)
+
+
+@njit(cache=True, nogil=True)
+def new_wires(count: int, words: int) -> NDArray[np.uint64]:
+    """Room for ``run_gates``: at least ``words`` for each wire, in whole vectors."""
+    return np.empty((count, (words + LANES - 1) // LANES * LANES), dtype=np.uint64)
+
+
 @njit(cache=True, nogil=True)
 def run_gates(wires: NDArray[np.uint64], gates: NDArray[np.int32]) -> None:
-    """Fill in the last ``len(gates)`` wires from those before them."""
-    first = len(wires) - len(gates)
+    """Fill in the last ``len(gates)`` of ``new_wires`` from those before them."""
+    first, width = len(wires) - len(gates), wires.shape[1]
     for index in range(len(gates)):
-        # Unsigned places spare each load a test for a negative index, so the loop is vectorised.
-        a, b, out = np.uint64(gates[index, 1]), np.uint64(gates[index, 2]), np.uint64(first + index)
-        table = np.int64(gates[index, 0])
-        # Each bit of the truth table, spread over a whole word.
-        t00, t01 = np.uint64(-(table & 1)), np.uint64(-(table >> 1 & 1))
-        t10, t11 = np.uint64(-(table >> 2 & 1)), np.uint64(-(table >> 3 & 1))
-        for word in range(wires.shape[1]):
-            x, y = wires[a, word], wires[b, word]
-            without_x, with_x = (~y & t00) | (y & t01), (~y & t10) | (y & t11)
-            wires[out, word] = (~x & without_x) | (x & with_x)
+        a, b, out = gates[index, 1] * width, gates[index, 2] * width, (first + index) * width
+        for word in range(0, width, LANES):
+            _gate(wires, gates[index, 0], a + word, b + word, out + word)
