@@ -5,7 +5,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from rich.console import Console
@@ -64,14 +64,14 @@ def _question(line: bytes, number: int, context: str, rules: str) -> Question:
     if not isinstance(fields, dict) or "question" not in fields:
         raise InputError('Expected an object with a "question".')
     given = {key: value for key, value in fields.items() if value is not None}
-    own = Question(fields["question"], given.get("context", ""), given.get("rules", ""))
-    return Question(
-        own.question,
-        f"{context}\n\n{own.context}".strip(),
-        own.rules or rules,
+    own = Question(
+        fields["question"],
+        given.get("context", ""),
+        given.get("rules", rules) or rules,
         given.get("choices", ()),
         given.get("id", number),
     )
+    return replace(own, context=f"{context}\n\n{own.context}".strip())
 
 
 def _fingerprint(question: Question, setup: object) -> str:

@@ -75,15 +75,12 @@ class Extractor:
         requests = []
         for text in texts:
             one = choice(*self._forms(text))
-            several = sequence(one, Repeat(sequence("; ", one), 0, 7))
-            # A sentence with the vocabulary's own verb does state a fact.
-            grammar = (
-                one
-                if not optional
-                else several
-                if gist(text) & self.verbs
-                else choice(NO_FACT, several)
-            )
+            more = Repeat(sequence("; ", one), 0, 7)
+            # A sentence with a fact's own verb does state that fact, and it comes first.
+            if sure := self._forms(text, named=True):
+                grammar = sequence(choice(*sure), more)
+            else:
+                grammar = choice(NO_FACT, sequence(one, more)) if optional else one
             requests.append(Request(self.prompt, text, grammar, 150))
         replies = self.model.write(requests) if requests else []
         return {
@@ -101,11 +98,13 @@ class Extractor:
             )
         return bool(NEGATORS & set(words)) and {"and", "but", ",", ";"}.isdisjoint(words)
 
-    def _forms(self, text: str) -> list[Grammar]:
+    def _forms(self, text: str, *, named: bool = False) -> list[Grammar]:
         """Facts over the sentence's own names and amounts. A slot may hold a list."""
         names, amounts, forms = _names(text), _amounts(text), []
         for fact, first in product(self.facts, names):
             others = [name for name in names if name != first]
+            if named and not gist(text) & gist(fact.text.replace(AMOUNT, "")):
+                continue
             if len(variables_in(fact.text)) > len(names) or (fact.is_amount and not amounts):
                 continue
             fillers = dict.fromkeys(VARIABLES, (others, others)) | {AMOUNT: (amounts, amounts)}
@@ -152,6 +151,11 @@ class Extractor:
             left := [a for a in _amounts(text) if a not in used and not a[0].isalnum()]
         ):
             return f"no fact has its amount {left[0]}"
+        named = {name for _, filled in kept for name in filled.values()}
+        if gist(text) & self.verbs and (
+            left := [n for n in _names(text) if n not in named and f"in {n}" not in text]
+        ):
+            return f"no fact has the name {left[0]}"
         return kept
 
 
