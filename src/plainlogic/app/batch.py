@@ -67,7 +67,7 @@ def _question(line: bytes, number: int, context: str, rules: str) -> Question:
     own = Question(
         fields["question"],
         given.get("context", ""),
-        given.get("rules", rules) or rules,
+        given.get("rules") or rules,
         given.get("choices", ()),
         given.get("id", number),
     )

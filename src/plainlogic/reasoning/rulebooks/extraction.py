@@ -146,15 +146,13 @@ class Extractor:
         for record in records:
             allowed = max(1, text.count(record[1].get(AMOUNT, "\0")))
             kept += [record] if kept.count(record) < allowed else []
+        if not gist(text) & self.verbs:
+            return kept
         used = {filled.get(AMOUNT) for _, filled in kept}
-        if gist(text) & self.verbs and (
-            left := [a for a in _amounts(text) if a not in used and not a[0].isalnum()]
-        ):
+        if left := [a for a in _amounts(text) if a not in used and not a[0].isalnum()]:
             return f"no fact has its amount {left[0]}"
         named = {name for _, filled in kept for name in filled.values()}
-        if gist(text) & self.verbs and (
-            left := [n for n in _names(text) if n not in named and f"in {n}" not in text]
-        ):
+        if left := [n for n in _names(text) if n not in named and f"in {n}" not in text]:
             return f"no fact has the name {left[0]}"
         return kept
 

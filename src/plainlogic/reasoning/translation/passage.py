@@ -114,16 +114,16 @@ def jobs(problem: Problem) -> list[Job | None]:
 
     def job_for(text: str, vocabulary: Vocabulary | None) -> Job:
         statements = _statements(text, vocabulary)
-        if not _PRONOUNS & set(split_prose(text)) or not recent:
-            return _job(text, text, (), statements, not vocabulary)
-        # For each pronoun, the nearest sentence that has anyone for it to mean.
+        alone = _job(text, text, (), statements, not vocabulary)
         pronouns = sorted(_PRONOUNS & set(split_prose(text)))
+        if not pronouns or not recent:
+            return alone
+        # For each pronoun, the nearest sentence that has anyone for it to mean.
         nearest = (
             next(filter(None, (fitting(p, names) for _, names in recent[::-1])), recent[-1][1][:1])
             for p in pronouns
         )
         mentioned = tuple(dict.fromkeys(name for names in nearest for name in names))
-        alone = _job(text, text, (), statements, not vocabulary)
         job = _job(text, f"({recent[-1][0]}) {text}", mentioned, statements, not vocabulary)
         # A sentence that looks only at itself is translated, and cached, without its setting.
         return alone if alone.options and job.options == alone.options else job
